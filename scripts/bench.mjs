@@ -4,9 +4,8 @@
 //   node scripts/bench.mjs [--runs N] [NAME...]
 //
 // A NAME is a folder or a program of bench/programs/, `rust` or one of its workloads, or `growth`; the default is all.
-// The Node that
-// runs this script is the Node that is timed. It also needs `bun`, `deno` and GNU `time` on PATH and, for the DOM
-// program, Chromium (on PATH or in $CHROMIUM) and `npm ci`.
+// The Node that runs this script is the Node that is timed. It also needs `bun`, `deno` and GNU `time` on PATH and, for
+// the DOM program, Chromium (on PATH or in $CHROMIUM) and `npm ci`.
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { closeSync, mkdtempSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
@@ -28,28 +27,24 @@ const digest = (text) => createHash("sha256").update(text).digest("hex");
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const geometricMean = (numbers) => Math.exp(numbers.reduce((sum, n) => sum + Math.log(n), 0) / numbers.length);
 
-function runProcess([program, ...args]) {
+// Runs a command under a meter, which writes its reading as the last line of standard error.
+function runMetered([meter, ...options], command) {
   const output = join(scratch, "stdout");
   const file = openSync(output, "w");
   const env = { ...process.env, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" };
-  const start = performance.now();
-  const run = spawnSync(program, args, { stdio: ["ignore", file, "pipe"], env, encoding: "utf8" });
-  const ms = performance.now() - start;
+  const run = spawnSync(meter, [...options, ...command], { stdio: ["ignore", file, "pipe"], env, encoding: "utf8" });
   closeSync(file);
-  if (run.status !== 0) throw new Error(`${program} ${args.join(" ")}: ${run.error ?? run.stderr}`);
-  return { ms, printed: digest(readFileSync(output)), stderr: run.stderr };
+  if (run.status !== 0) throw new Error(`${command.join(" ")}: ${run.error ?? run.stderr}`);
+  return { reading: Number(run.stderr.trim().split("\n").at(-1)), printed: digest(readFileSync(output)) };
 }
 
 // The run that measures memory is also the warm-up.
 const processRunner = (...command) => ({
-  warmUp: () =>
-    Number(
-      runProcess(["time", "-f", "%M", ...command])
-        .stderr.trim()
-        .split("\n")
-        .at(-1),
-    ) / 1024,
-  run: () => runProcess(command),
+  warmUp: () => runMetered(["time", "-f", "%M"], command).reading / 1024,
+  run() {
+    const { reading, printed } = runMetered([built("stopwatch")], command);
+    return { ms: reading, printed };
+  },
 });
 
 // Only the script is timed, not Chromium's start.
@@ -72,7 +67,8 @@ function chromiumRunner(source) {
 }
 
 function runnersFor(path) {
-  const jsloop = processRunner(built("programs"), basename(path, ".js"));
+  const name = basename(path, ".js");
+  const jsloop = name === "hello" ? processRunner(built(name)) : processRunner(built("programs"), name);
   const source = readFileSync(path, "utf8");
   if (source.startsWith("// hosts: browser")) return { jsloop, Chromium: chromiumRunner(source) };
   return {
@@ -118,7 +114,7 @@ async function printTable(title, work) {
   line(header.map((_, column) => (column ? "--:" : "---")));
   for (const row of rows) {
     const times = engines.map((engine) => time(row.others.find((other) => other.engine === engine)));
-    const memory = [row.ours, row.fastest].map(({ mb }) => mb?.toFixed(0) ?? "");
+    const memory = [row.ours, row.fastest].map(({ mb }) => mb?.toFixed(mb < 10 ? 1 : 0) ?? "");
     line([row.name, time(row.ours), ...times, `${speed(row).toFixed(2)}x`, ...memory]);
   }
   console.log(`\nGeometric mean: ${geometricMean(rows.map(speed)).toFixed(2)}x.\n`);
