@@ -18,7 +18,7 @@ pub struct Compiled {
 
 /// Compiles a script and all that it imports, or lists every mistake in them.
 pub fn compile(entry: Source) -> Result<Compiled, Vec<Mistake>> {
-    stacker::grow(STACK_BYTES, || {
+    on_new_stack(|| {
         let allocator = Allocator::default();
         let mut graph = resolve::load(&allocator, entry);
         let mut refusals = std::mem::take(&mut graph.refusals);
@@ -33,6 +33,17 @@ pub fn compile(entry: Source) -> Result<Compiled, Vec<Mistake>> {
             Err(refusals) => Err(locate(refusals, &sources)),
         }
     })
+}
+
+/// A thread would not do: spans belong to the one that rustc called.
+fn on_new_stack<R>(body: impl FnOnce() -> R) -> R {
+    cfg_select! {
+        any(target_arch = "x86_64", all(unix, target_arch = "aarch64")) => {
+            let stack = corosensei::stack::DefaultStack::new(STACK_BYTES);
+            corosensei::on_stack(stack.expect("there is address space for a stack"), body)
+        }
+        _ => { stacker::grow(STACK_BYTES, body) }
+    }
 }
 
 fn generate(bundle: &Bundle) -> Result<String, Vec<Refusal>> {

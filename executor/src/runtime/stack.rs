@@ -78,7 +78,7 @@ pub fn with_large_stack<R>(body: impl FnOnce() -> R) -> R {
     if floor != 0 && (floor..floor + STACK_BYTES).contains(&stack_address()) {
         return body();
     }
-    stacker::grow(STACK_BYTES, || {
+    on_new_stack(|| {
         let _restore =
             Restore(STACK.with_inline(|stack| {
                 stack.floor.replace(stack_address() + RED_ZONE - STACK_BYTES)
@@ -86,6 +86,16 @@ pub fn with_large_stack<R>(body: impl FnOnce() -> R) -> R {
         refresh_limit();
         body()
     })
+}
+
+fn on_new_stack<R>(body: impl FnOnce() -> R) -> R {
+    cfg_select! {
+        any(target_arch = "x86_64", all(unix, target_arch = "aarch64")) => {
+            let stack = corosensei::stack::DefaultStack::new(STACK_BYTES);
+            corosensei::on_stack(stack.expect("there is address space for a stack"), body)
+        }
+        _ => { stacker::grow(STACK_BYTES, body) }
+    }
 }
 
 /// Runs `body` as if no JavaScript were running, for a loop inside a callback of another.

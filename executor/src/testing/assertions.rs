@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use similar::{
+    ChangeTag,
+    algorithms::{Capture, Replace, myers},
+};
 
 use crate::{builder::Outcome, event_loop::Stream};
 
@@ -81,7 +84,10 @@ pub(super) fn assert_same_lines(expected: &[&str], stdout: &str, stderr: &str) {
 /// The lines that differ, marked `-` and `+`, with a few of their neighbours.
 pub(super) fn diff(old: &[&str], new: &[&str]) -> String {
     let mut text = String::new();
-    for group in group_diff_ops(capture_diff_slices(Algorithm::Myers, old, new), 4) {
+    // `capture_diff_slices` would compile every algorithm that `similar` has.
+    let mut found = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
+    for group in found.into_inner().into_grouped_ops(4) {
         if group.first().is_some_and(|first| first.old_range().start > 0) {
             text.push_str("  ...\n");
         }

@@ -75,7 +75,7 @@ pub fn javascript<'a>(allocator: &'a Allocator, text: &str, goal: Goal) -> Parse
 }
 
 pub fn json<'a>(text: &str) -> Parsed<'a> {
-    let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) else {
+    let Err(error) = serde_json::from_str::<serde_core::de::IgnoredAny>(text) else {
         return Parsed { code: None, problems: Vec::new() };
     };
     let line_start: usize =

@@ -1,8 +1,7 @@
 //! The fixed text forms of a valid date.
 
-use jiff::tz::TimeZone;
-
-use super::calendar::{MONTHS, WEEKDAYS, split, timestamp, to_local, weekday};
+use super::calendar::{MONTHS, WEEKDAYS, split, weekday};
+use super::zone::{self, rule_at, to_local};
 
 /// The names that V8 gives to common zones, by abbreviation and standard or daylight offset in minutes.
 const ZONE_NAMES: [(&str, i32, &str); 26] = [
@@ -64,24 +63,24 @@ pub(super) fn utc(time: f64) -> String {
 }
 
 pub(super) fn local_date(time: f64) -> String {
-    date_words(to_local(time, &TimeZone::system())).join(" ")
+    date_words(to_local(time, zone::system())).join(" ")
 }
 
 /// The standard leaves the zone's name open. One that is not listed goes by its offset, as it does in V8.
 pub(super) fn local_time(time: f64) -> String {
-    let zone = TimeZone::system();
-    let info = zone.to_offset_info(timestamp(time));
-    let offset = info.offset().seconds() / 60;
+    let zone = zone::system();
+    let rule = rule_at(time, zone);
+    let offset = rule.ut_offset() / 60;
     let (sign, hours, minutes) =
         (if offset < 0 { '-' } else { '+' }, offset.abs() / 60, offset.abs() % 60);
-    let known = ZONE_NAMES
-        .iter()
-        .find(|(abbreviation, known, _)| *abbreviation == info.abbreviation() && *known == offset);
+    let known = ZONE_NAMES.iter().find(|(abbreviation, known, _)| {
+        *abbreviation == rule.time_zone_designation() && *known == offset
+    });
     let name = known.map_or_else(
         || format!("GMT{sign}{hours:02}:{minutes:02}"),
         |(.., name)| (*name).to_owned(),
     );
-    format!("{} GMT{sign}{hours:02}{minutes:02} ({name})", clock(to_local(time, &zone)))
+    format!("{} GMT{sign}{hours:02}{minutes:02} ({name})", clock(to_local(time, zone)))
 }
 
 pub(super) fn local(time: f64) -> String {

@@ -3,16 +3,16 @@
 pub(super) mod calendar;
 mod format;
 mod parse;
+pub(super) mod zone;
 
 use std::cell::Cell;
-
-use jiff::tz::TimeZone;
 
 use super::support::{shared_function, show};
 use crate::event_loop::read_date;
 use crate::heap::{Native, Obj, Result, Value, lit, traced};
 use crate::runtime::{Call, Class, Hint, method, symbol, throw, unsupported, value};
-use calendar::{Parts, clip, from_local, join, split, to_local, weekday};
+use calendar::{Parts, clip, join, split, weekday};
+use zone::{Zone, from_local, to_local};
 
 /// Places in [`Parts`].
 const YEAR: usize = 0;
@@ -23,8 +23,8 @@ const MINUTES: usize = 4;
 const SECONDS: usize = 5;
 const MILLISECONDS: usize = 6;
 
-const LOCAL: fn() -> TimeZone = TimeZone::system;
-const UTC: fn() -> TimeZone = || TimeZone::UTC;
+const LOCAL: fn() -> Zone<'static> = zone::system;
+const UTC: fn() -> Zone<'static> = Zone::utc;
 
 macro_rules! get {
     ($name:literal, $zone:ident, $part:ident) => {
@@ -71,7 +71,7 @@ pub(super) static DATE: Class = Class::new(lit!("Date"), 7, construct)
         method!("getTime", 0, value_of),
         method!("setTime", 1, |call| Ok(this_date(call)?.set_time(call.arg(0).to_number()?))),
         method!("getTimezoneOffset", 0, |call| read(call, UTC, |time| ((time
-            - to_local(time, &LOCAL()))
+            - to_local(time, LOCAL()))
             / 60_000.0)
             .trunc()
             + 0.0)),
@@ -164,7 +164,7 @@ fn construct(call: &Call) -> Result {
                 .as_string()
                 .map_or_else(|| primitive.to_number(), |text| Ok(parse::parse(&text.to_str())))?
         }
-        parts => from_local(join(parts_from(parts)?), &LOCAL()),
+        parts => from_local(join(parts_from(parts)?), LOCAL()),
     };
     Ok(Obj::new(call.new_prototype(&DATE)?, Date(Cell::new(clip(time)))).into())
 }
@@ -173,20 +173,20 @@ fn value_of(call: &Call) -> Result {
     Ok(this_date(call)?.time().into())
 }
 
-fn read(call: &Call, zone: fn() -> TimeZone, part: fn(f64) -> f64) -> Result {
-    Ok(this_date(call)?.valid_time().map_or(f64::NAN, |time| part(to_local(time, &zone()))).into())
+fn read(call: &Call, zone: fn() -> Zone<'static>, part: fn(f64) -> f64) -> Result {
+    Ok(this_date(call)?.valid_time().map_or(f64::NAN, |time| part(to_local(time, zone()))).into())
 }
 
 /// Replaces parts from `first` on: at least one, and at most as many as the method's `length`.
-fn write(call: &Call, zone: fn() -> TimeZone, first: usize, values: &[Value]) -> Result {
+fn write(call: &Call, zone: fn() -> Zone<'static>, first: usize, values: &[Value]) -> Result {
     let (date, zone) = (this_date(call)?, zone());
     let local =
-        date.valid_time().map(|time| to_local(time, &zone)).or((first == YEAR).then_some(0.0));
+        date.valid_time().map(|time| to_local(time, zone)).or((first == YEAR).then_some(0.0));
     let mut parts = split(local.unwrap_or(0.0));
     for index in 0..values.len().clamp(1, call.callee.info.length as usize) {
         parts[first + index] = values.get(index).unwrap_or(Value::undefined()).to_number()?;
     }
-    Ok(local.map_or(f64::NAN.into(), |_| date.set_time(from_local(join(parts), &zone))))
+    Ok(local.map_or(f64::NAN.into(), |_| date.set_time(from_local(join(parts), zone))))
 }
 
 /// `this` as `format` writes it, if it is valid.

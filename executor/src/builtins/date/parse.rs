@@ -1,8 +1,7 @@
 //! `Date.parse`: the standard's ISO form, and the looser forms that V8 accepts where that one stops fitting.
 
-use jiff::tz::TimeZone;
-
-use super::calendar::{MONTHS, clip, from_local, join};
+use super::calendar::{MONTHS, clip, join};
+use super::zone::{self, from_local};
 
 const ZONES: [(&str, i32); 12] = [
     ("ut", 0),
@@ -254,7 +253,7 @@ impl<'a> Parser<'a> {
                     * f64::from(sign)
                     * (60.0 * f64::from(hours) + f64::from(minutes.unwrap_or(0)))
             }
-            None => from_local(time, &TimeZone::system()),
+            None => from_local(time, zone::system()),
         })
     }
 }

@@ -1,10 +1,9 @@
 //! `toLocaleString`, `toLocaleDateString` and `toLocaleTimeString` of dates.
 
-use jiff::tz::TimeZone;
-
 use super::Options;
-use crate::builtins::date::calendar::{MONTHS, WEEKDAYS, split, to_local, weekday};
+use crate::builtins::date::calendar::{MONTHS, WEEKDAYS, split, weekday};
 use crate::builtins::date::try_text;
+use crate::builtins::date::zone::{self, to_local};
 use crate::heap::Result;
 use crate::runtime::{Call, throw};
 
@@ -144,18 +143,19 @@ fn time_text(
 
 fn format(time: f64, options: &Options, defaults: Defaults) -> Result<String> {
     options.forbid(&["calendar", "numberingSystem", "era", "dayPeriod", "timeZoneName"])?;
-    let zone = match options.get("timeZone")?.map(|name| name.to_rust_string()).transpose()? {
-        Some(name) => TimeZone::get(&name).map_err(|_| {
+    let named = match options.get("timeZone")?.map(|name| name.to_rust_string()).transpose()? {
+        Some(name) => Some(zone::named(&name).ok_or_else(|| {
             crate::runtime::ErrorKind::RangeError
                 .throw(&format!("Invalid time zone specified: {name}"))
-        })?,
-        None => TimeZone::system(),
+        })?),
+        None => None,
     };
+    let zone = named.as_ref().map_or_else(|| zone::system(), tz::TimeZone::as_ref);
     let cycle = options.choice("hourCycle", &["h12", "h23"])?;
     let has_half_days = options.flag("hour12")?.unwrap_or(cycle != Some("h23"));
     let places = options.count("fractionalSecondDigits", 1, 3)?;
     let (local, (date_styles, time_styles)) =
-        (to_local(time, &zone), styles(options, defaults, places.is_some())?);
+        (to_local(time, zone), styles(options, defaults, places.is_some())?);
 
     let parts =
         date_text(local, date_styles).zip(time_text(local, time_styles, places, has_half_days));
