@@ -3,9 +3,9 @@
 use std::ptr;
 
 use super::support::show;
-use crate::heap::{Gc, JsStr, Managed, Obj, Result, Throw, Value, lit, traced};
+use crate::heap::{Gc, JsStr, List, Managed, Obj, Result, Throw, Value, lit, traced};
 use crate::runtime::{
-    Attributes, Call, Class, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, FunctionKind,
+    Attributes, Call, Class, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, FunctionKind, Preset,
 };
 use crate::runtime::{accessor, constant, get_cached, method, symbol, throw};
 
@@ -73,7 +73,7 @@ pub(super) fn apply_to(function: &Value, this: &Value, list: Option<&Value>) -> 
 }
 
 /// The arguments given to `bind`, after `this`.
-struct Leading(Box<[Value]>);
+struct Leading(List);
 traced!(Leading { 0 });
 impl Managed for Leading {}
 
@@ -93,8 +93,12 @@ fn call_bound(call: &Call) -> Result {
     };
     match (call.capture(2).as_gc::<Leading>().map(|leading| &*leading.0), call.args) {
         (None, args) | (Some(args), []) => forward(args),
-        (Some([first]), [second]) => forward(&[first.clone(), second.clone()]),
-        (Some(leading), rest) => forward(&[leading, rest].concat()),
+        (Some(leading), rest) => {
+            let mut all = List::with_capacity(leading.len() + rest.len());
+            all.extend_from_slice(leading);
+            all.extend_from_slice(rest);
+            forward(&all)
+        }
     }
 }
 
@@ -103,13 +107,15 @@ fn bind(call: &Call) -> Result {
         return throw!(TypeError, "Bind must be called on a function");
     };
     let leading = call.args_from(1);
-    let length = if target.has_own(lit!("length")) {
-        get_cached!(target, "length")?.as_number()
-    } else {
-        None
+    let (length, name) = match target.as_function().filter(|_| target.has_lazy_properties()) {
+        Some(function) => (Some(function.info.length.into()), function.info.name.into()),
+        None if target.has_own(lit!("length")) => (
+            get_cached!(target, "length")?.as_number().map(f64::trunc),
+            get_cached!(target, "name")?,
+        ),
+        None => (None, get_cached!(target, "name")?),
     };
-    let length = length.map_or(0.0, |length| (length.trunc() - leading.len() as f64).max(0.0));
-    let name = get_cached!(target, "name")?;
+    let length = length.map_or(0.0, |length: f64| (length - leading.len() as f64).max(0.0));
     let name = JsStr::from(lit!("bound ")).join(name.as_string().unwrap_or(&lit!("").into()))?;
 
     let info = if target.is_constructor() { &BOUND_CONSTRUCTOR } else { &BOUND };
@@ -117,8 +123,11 @@ fn bind(call: &Call) -> Result {
         if leading.is_empty() { Value::UNDEFINED } else { Gc::new(Leading(leading.into())).into() };
     let captures = [call.this.clone(), call.arg(0).clone(), leading];
     let bound = Obj::allocate(EMPTY_SHAPE, target.prototype(), Function { info }, 2, captures);
-    bound.object().define(lit!("length"), length, Attributes::CONFIGURABLE);
-    bound.object().define(lit!("name"), name, Attributes::CONFIGURABLE);
+    static PROPERTIES: Preset<2> = Preset::new([
+        (lit!("length"), Attributes::CONFIGURABLE),
+        (lit!("name"), Attributes::CONFIGURABLE),
+    ]);
+    PROPERTIES.define(bound.object(), [length.into(), name.into()]);
     Ok(bound.into())
 }
 

@@ -54,7 +54,7 @@ impl Part {
         match self {
             Part::Keys => key,
             Part::Values => value,
-            Part::Entries => Array::create(vec![key, value]).into(),
+            Part::Entries => Array::create([key, value]).into(),
         }
     }
 }

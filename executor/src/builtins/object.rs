@@ -3,9 +3,10 @@
 use super::collections::group;
 use super::object_prototype;
 use super::support::{require_object, show};
-use crate::heap::{Literal, Object, Result, Value, lit};
+use crate::heap::{List, Literal, Object, Result, Value, lit};
 use crate::runtime::{
-    Attributes, Call, Class, Descriptor, Field, Key, Property, Template, array_of, method, throw,
+    Array, Attributes, Call, Class, Descriptor, Field, Key, Property, Template, array_of, method,
+    throw,
 };
 
 pub(super) static OBJECT: Class =
@@ -42,10 +43,11 @@ pub(super) static OBJECT: Class =
         method!("isFrozen", 1, |call| Ok(is_locked(call.arg(0), changeable()).into())),
         method!("isSealed", 1, |call| Ok(is_locked(call.arg(0), Attributes::CONFIGURABLE).into())),
         method!("keys", 1, keys),
-        method!("entries", 1, |call| list(call.arg(0), |key, value| array_of([
+        method!("entries", 1, |call| list(call.arg(0), |key, value| Array::create([
             key.to_value(),
             value
-        ]))),
+        ])
+        .into())),
         method!("fromEntries", 1, from_entries),
         method!("values", 1, |call| list(call.arg(0), |_, value| value)),
         method!("groupBy", 2, group_by),
@@ -83,25 +85,29 @@ pub(super) fn string_slots(
 }
 
 /// Visits the keys that `object` has now, symbols too if asked, and that are enumerable when their turn comes.
+#[inline]
 fn each_enumerable(
     object: &Object,
     symbols: bool,
-    visit: &mut dyn FnMut(&Key, Value) -> Result<()>,
+    mut visit: impl FnMut(&Key, Value) -> Result<()>,
 ) -> Result<()> {
-    let visit_key = |(key, stored): (Key, Option<Value>)| {
-        let look_up =
-            || Some(object.own_property(&key).filter(Property::is_enumerable)?.read(&key, object));
-        stored.map(Ok).or_else(look_up).map_or(Ok(()), |value| visit(&key, value?))
-    };
-    match string_slots(object) {
-        Some(mut slots) => slots.try_for_each(visit_key),
-        None => object
-            .own_keys()
-            .into_iter()
-            .filter(|key| symbols || !key.is_symbol())
-            .map(|key| (key, None))
-            .try_for_each(visit_key),
+    #[inline(never)]
+    fn look_up(object: &Object, key: &Key) -> Result<Option<Value>> {
+        let own = object.own_property(key).filter(Property::is_enumerable);
+        own.map(|own| own.read(key, object)).transpose()
     }
+    if let Some(slots) = string_slots(object) {
+        for (key, stored) in slots {
+            if let Some(value) = if stored.is_some() { stored } else { look_up(object, &key)? } {
+                visit(&key, value)?;
+            }
+        }
+        return Ok(());
+    }
+    for key in object.own_keys().iter().filter(|key| symbols || !key.is_symbol()) {
+        look_up(object, key)?.map_or(Ok(()), |value| visit(key, value))?;
+    }
+    Ok(())
 }
 
 fn keys(call: &Call) -> Result {
@@ -112,19 +118,22 @@ fn keys(call: &Call) -> Result {
     })
 }
 
-fn list(source: &Value, item: fn(&Key, Value) -> Value) -> Result {
-    let mut items = Vec::new();
-    each_enumerable(&source.to_object()?, false, &mut |key, value| {
+fn list(source: &Value, item: impl Fn(&Key, Value) -> Value) -> Result {
+    let source = source.to_object()?;
+    let mut items = List::with_capacity(source.fields().map_or(0, <[Field]>::len));
+    each_enumerable(&source, false, |key, value| {
         items.push(item(key, value));
         Ok(())
     })?;
-    Ok(array_of(items))
+    Ok(Array::create(items).into())
 }
 
 fn assign(call: &Call) -> Result {
     let target = call.arg(0).to_object()?;
     for source in call.args_from(1).iter().filter(|source| !source.is_nullish()) {
-        each_enumerable(&source.to_object()?, true, &mut |key, value| target.set(key, value))?;
+        each_enumerable(&source.to_object()?, true, |key, value| {
+            target.set_quickly(key, value, true)
+        })?;
     }
     Ok(target.into())
 }
@@ -208,7 +217,7 @@ fn define_property(call: &Call) -> Result {
 
 fn define_properties(object: &Object, properties: &Value) -> Result {
     let mut descriptors = Vec::new();
-    each_enumerable(&properties.to_object()?, true, &mut |key, source| {
+    each_enumerable(&properties.to_object()?, true, |key, source| {
         descriptors.push((key.clone(), to_descriptor(&source)?));
         Ok(())
     })?;

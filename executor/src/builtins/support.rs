@@ -70,6 +70,9 @@ pub(super) fn require_object<'a>(value: &'a Value, method: &str) -> Result<&'a O
 /// A position from 0 to `length`, counted from the end if `value` is negative.
 #[inline]
 pub(super) fn relative_index(value: &Value, length: usize) -> Result<usize> {
+    if let Some(index) = value.as_index() {
+        return Ok(index.min(length));
+    }
     let index = value.to_integer()?;
     Ok(if index < 0.0 { (length as f64 + index) as usize } else { (index as usize).min(length) })
 }
@@ -117,11 +120,13 @@ pub(super) fn this_primitive<'a>(
 /// `this` as a `T`, for a method of `class`.
 #[inline]
 pub(super) fn receiver<'a, T: Native>(call: &Call<'a>, class: &Class) -> Result<&'a Obj<T>> {
-    call.this.downcast().ok_or_else(|| {
+    #[cold]
+    fn refuse(call: &Call, class: &Class) -> Throw {
         let name = call.callee.info.name.to_string();
         let (prefix, name) = name.strip_prefix("get ").map_or(("", &*name), |name| ("get ", name));
         incompatible(&format!("{prefix}{}.prototype.{name}", class.name()), call.this)
-    })
+    }
+    call.this.downcast().ok_or_else(|| refuse(call, class))
 }
 
 /// The `TypeError` for calling `method` on the wrong sort of object.

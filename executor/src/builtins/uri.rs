@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::heap::{Result, Units, Value};
-use crate::runtime::{Call, StringBuilder, throw};
+use crate::heap::{Result, StringBuilder, Units, Value};
+use crate::runtime::{Call, throw};
 
 const UNRESERVED: &str = "-_.!~*'()";
 const RESERVED: &str = ";/?:@&=+$,#";

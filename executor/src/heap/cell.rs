@@ -24,6 +24,8 @@ pub enum Kind {
     FlatString,
     /// A part of a string, or two strings joined.
     LinkedString,
+    /// Memory that another cell owns and traces.
+    Buffer,
     /// A symbol or a private name.
     Symbol,
     /// The shared variables of a scope.

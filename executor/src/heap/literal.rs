@@ -9,6 +9,7 @@ pub struct Literal {
     units: Units<'static>,
     hash: u32,
     sort: Sort,
+    starts_with_digit: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +29,8 @@ pub(crate) use lit;
 
 impl Literal {
     const fn new(units: Units<'static>, sort: Sort) -> Literal {
-        Literal { units, hash: units.hash(), sort }
+        let starts_with_digit = !units.is_empty() && matches!(units.at(0), 0x30..=0x39);
+        Literal { units, hash: units.hash(), sort, starts_with_digit }
     }
 
     /// A string of ASCII characters.
@@ -66,6 +68,12 @@ impl Literal {
     #[inline]
     pub(crate) fn is_string(&self) -> bool {
         self.sort == Sort::String
+    }
+
+    /// Whether this is a string that might spell an array index.
+    #[inline]
+    pub(crate) fn may_be_index(&self) -> bool {
+        self.starts_with_digit && self.is_string()
     }
 
     #[inline]
@@ -134,14 +142,56 @@ impl<'a> Units<'a> {
         (0..self.len()).map(move |index| self.at(index))
     }
 
-    /// The same for both variants, and never zero, which marks a hash not yet computed.
-    pub(super) const fn hash(self) -> u32 {
-        let (mut hash, mut index) = (self.len() as u64, 0);
-        while index < self.len() {
-            hash =
-                (hash ^ self.at(index) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(23);
+    /// Whether any unit needs two bytes.
+    #[inline]
+    pub fn is_beyond_ascii(self) -> bool {
+        matches!(self, Units::Wide(units) if units.iter().any(|&unit| unit >= 0x80))
+    }
+
+    /// `N` units from `start`, a byte for each. Those beyond ASCII have a stand-in.
+    #[inline(always)]
+    const fn bytes<const N: usize>(self, start: usize) -> [u8; N] {
+        if let Units::Ascii(text) = self
+            && let Some(bytes) = text.as_bytes().split_at(start).1.first_chunk()
+        {
+            return *bytes;
+        }
+        let (mut bytes, mut index) = ([0; N], 0);
+        while index < N {
+            let unit = self.at(start + index);
+            bytes[index] = (unit as u8).wrapping_add(((unit >> 8) as u8).wrapping_mul(167));
             index += 1;
         }
+        bytes
+    }
+
+    /// The same for both variants, and never zero, which marks a hash not yet computed.
+    #[inline]
+    pub(crate) const fn hash(self) -> u32 {
+        const fn mix(hash: u64, word: u64) -> u64 {
+            let product = (hash ^ word) as u128 * 0x9E37_79B9_7F4A_7C15;
+            product as u64 ^ (product >> 64) as u64
+        }
+        let len = self.len();
+        let (mut hash, mut index) = ((len as u64 + 1).wrapping_mul(0xA076_1D64_78BD_642F), 0);
+        while index + 8 < len {
+            hash = mix(hash, u64::from_le_bytes(self.bytes(index)));
+            index += 8;
+        }
+        let last = match len {
+            0 => 0,
+            1..4 => {
+                let ([first], [middle], [last]) =
+                    (self.bytes(0), self.bytes(len / 2), self.bytes(len - 1));
+                u32::from_le_bytes([first, middle, last, 0]) as u64
+            }
+            4..8 => {
+                u32::from_le_bytes(self.bytes(0)) as u64
+                    | (u32::from_le_bytes(self.bytes(len - 4)) as u64) << 32
+            }
+            _ => u64::from_le_bytes(self.bytes(len - 8)),
+        };
+        hash = mix(hash, last);
         (hash ^ (hash >> 32)) as u32 | 1 << 31
     }
 }

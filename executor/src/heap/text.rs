@@ -6,48 +6,49 @@ use std::ptr::{self, NonNull};
 use std::{slice, str};
 
 use super::cell::{CellRef, Header, Layout, VTable};
-use super::{Kind, Literal, Slot, Units, Value};
+use super::text_builder::write_units;
+use super::{Kind, Literal, Slot, StringBuilder, Units, Value};
 
 /// The longest string that V8 makes.
 pub const MAX_STRING_LENGTH: usize = (1 << 29) - 24;
-/// Results up to this long are copied: that is cheaper than sharing.
-const COPY_LIMIT: usize = 48;
-/// A left side up to this long is copied into a buffer that later appends can fill.
-const BUFFER_START_LIMIT: usize = 256;
+/// Slices up to this long are copied: that is as cheap as sharing, and keeps no long string alive.
+const COPIED_SLICE: usize = 24;
 
-/// What both kinds of string cell start with.
+/// What may become of the capacity that a flat cell has left.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Room {
+    /// Nothing.
+    Closed,
+    /// It may be filled, and then the string that ends there is worth copying to a larger cell. A cell that has ever been
+    /// open is only the base of [`Linked`] strings.
+    Open,
+}
+
+/// What both kinds of string cell start with. A flat one is followed by `capacity` units, of which the first `len` are
+/// written and never change.
 #[repr(C)]
-struct Text {
+pub(super) struct Text {
     header: Header,
-    len: Cell<u32>,
+    pub len: Cell<u32>,
     hash: Cell<u32>,
+    pub capacity: u32,
+    pub wide: bool,
+    pub room: Cell<Room>,
 }
 
-/// Followed by `capacity` units, of which the first `len` are written and never change. A cell whose `len` can still
-/// grow is only ever the base of [`Linked`] strings.
-#[repr(C)]
-struct Flat {
-    text: Text,
-    capacity: u32,
-    wide: bool,
-    /// Whether the string that ends where this buffer does is worth copying into a larger one.
-    may_regrow: Cell<bool>,
-}
-
-/// Either `len` units of the flat string `base` from `start`, or, while `rest` is set, `base` followed by `rest`.
+/// Either `len` units at `data`, which `base` keeps alive, or, while there is no `data`, `base` followed by `rest`.
 #[repr(C)]
 struct Linked {
     text: Text,
-    start: u32,
-    wide: bool,
+    data: Cell<Option<NonNull<u8>>>,
     base: Slot,
     rest: Slot,
 }
 
-impl Layout for Flat {}
+impl Layout for Text {}
 impl Layout for Linked {}
 
-static FLAT: VTable = VTable::leaf::<Flat>();
+static FLAT: VTable = VTable::leaf::<Text>();
 static LINKED: VTable = VTable::leaf::<Linked>();
 
 /// A JavaScript string.
@@ -55,108 +56,113 @@ static LINKED: VTable = VTable::leaf::<Linked>();
 #[repr(transparent)]
 pub struct JsStr(Value);
 
-/// A [`Flat`] cell that is being written.
-struct Buffer(JsStr);
+/// # Safety
+/// `len` units at `data` are written and stay so for `'a`, and narrow ones are ASCII.
+#[inline(always)]
+pub(super) unsafe fn view<'a>(data: NonNull<u8>, len: usize, wide: bool) -> Units<'a> {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        match wide {
+            true => Units::Wide(slice::from_raw_parts(data.cast().as_ptr(), len)),
+            false => {
+                Units::Ascii(str::from_utf8_unchecked(slice::from_raw_parts(data.as_ptr(), len)))
+            }
+        }
+    }
+}
 
-impl Buffer {
+impl Text {
+    #[inline(always)]
+    fn new(header: Header, len: usize, capacity: u32, wide: bool) -> Text {
+        let (len, hash, room) = (Cell::new(len as u32), Cell::new(0), Cell::new(Room::Closed));
+        Text { header, len, hash, capacity, wide, room }
+    }
+}
+
+/// Where the units of a flat cell start.
+#[inline(always)]
+fn start_of(cell: &CellRef) -> NonNull<u8> {
+    // SAFETY: every string cell is at least this large.
+    unsafe { cell.pointer().cast::<Text>().add(1).cast() }
+}
+
+impl JsStr {
+    /// An empty flat cell, and where its room is.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(capacity: usize, wide: bool, may_regrow: bool) -> Buffer {
-        let capacity = u32::try_from(capacity).expect("a string is shorter than 2^32 units");
+    pub(super) fn unwritten(capacity: usize, wide: bool) -> (JsStr, NonNull<u8>) {
+        assert!(capacity <= i32::MAX as usize, "a string is shorter than 2^31 units");
         // SAFETY: no unit counts as written yet.
         let cell = unsafe {
             CellRef::allocate(
                 Kind::FlatString,
                 &FLAT,
-                (capacity as usize) << u8::from(wide),
-                |header, cell| {
-                    cell.write(Flat {
-                        text: Text { header, len: Cell::new(0), hash: Cell::new(0) },
-                        capacity,
-                        wide,
-                        may_regrow: Cell::new(may_regrow),
-                    })
-                },
+                capacity << u8::from(wide),
+                |header, cell| cell.write(Text::new(header, 0, capacity as u32, wide)),
             )
         };
-        Buffer(JsStr(cell.into_value()))
+        let data = start_of(&cell);
+        (JsStr(cell.into_value()), data)
     }
 
+    /// The string of the `len` units at `data`, with which this flat cell now ends.
+    ///
+    /// # Safety
+    /// The cell is written up to there. Unless `room` is open, the cell is new and `data` is its start.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn append(&self, units: Units) {
-        let (flat, data) = self.0.flat().expect("a buffer is flat");
-        let len = flat.text.len.get() as usize;
-        assert!(units.len() <= flat.capacity as usize - len);
-        // SAFETY: the units land in the spare capacity, which no view covers.
-        unsafe {
-            match (units, flat.wide) {
-                (Units::Ascii(text), false) => {
-                    ptr::copy_nonoverlapping(text.as_ptr(), data.add(len).as_ptr(), text.len());
-                }
-                (Units::Wide(wide), true) => {
-                    ptr::copy_nonoverlapping(
-                        wide.as_ptr(),
-                        data.cast::<u16>().add(len).as_ptr(),
-                        wide.len(),
-                    );
-                }
-                (_, true) => units
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, unit)| data.cast().add(len + at).write(unit)),
-                (_, false) => units
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, unit)| data.add(len + at).write(unit as u8 & 0x7F)),
-            }
+    pub(super) unsafe fn written(self, data: NonNull<u8>, len: usize, room: Room) -> JsStr {
+        let (Some(cell), Ok(flat)) = (self.0.cell(), self.text()) else { return self };
+        if room == Room::Closed {
+            flat.len.set(len as u32);
+            return self;
         }
-        flat.text.len.set((len + units.len()) as u32);
+        let (before, wide) = (data.addr().get() - start_of(cell).addr().get(), flat.wide);
+        flat.len.set(((before >> u8::from(wide)) + len) as u32);
+        flat.room.set(room);
+        JsStr::link(self.0, Value::UNDEFINED, Some(data), len, wide)
     }
-}
 
-impl JsStr {
     /// A string with a copy of these units.
     #[inline(never)]
     pub fn from_units(units: Units) -> JsStr {
         if let (1, Some(unit @ ..0x80)) = (units.len(), units.get(0)) {
-            return JsStr::from(&CHARACTERS[usize::from(unit)]);
+            return JsStr::character(unit as u8);
         }
-        let wide = matches!(units, Units::Wide(wide) if wide.iter().any(|&unit| unit >= 0x80));
-        let buffer = Buffer::new(units.len(), wide, false);
-        buffer.append(units);
-        buffer.0
+        let (copy, data) = JsStr::unwritten(units.len(), units.is_beyond_ascii());
+        // SAFETY: the cell is new, and as large and as wide as the units need.
+        unsafe {
+            write_units(units, data, copy.is_wide());
+            copy.written(data, units.len(), Room::Closed)
+        }
     }
 
-    fn link(base: JsStr, start: usize, len: usize, rest: Option<JsStr>) -> JsStr {
-        let wide = base.is_wide() || rest.as_ref().is_some_and(JsStr::is_wide);
-        let (base, rest) =
-            (Slot::new(base.0), Slot::new(rest.map(Value::from).unwrap_or_default()));
+    #[inline(always)]
+    fn character(ascii: u8) -> JsStr {
+        JsStr((&CHARACTERS[usize::from(ascii & 0x7F)]).into())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn link(base: Value, rest: Value, data: Option<NonNull<u8>>, len: usize, wide: bool) -> JsStr {
+        let (base, rest, data) = (Slot::new(base), Slot::new(rest), Cell::new(data));
         // SAFETY: the vtable and the kind are those of `Linked`.
         let cell = unsafe {
             CellRef::allocate(Kind::LinkedString, &LINKED, 0, |header, cell| {
-                let text = Text { header, len: Cell::new(len as u32), hash: Cell::new(0) };
-                cell.write(Linked { text, start: start as u32, wide, base, rest });
+                cell.write(Linked { text: Text::new(header, len, 0, wide), data, base, rest });
             })
         };
         JsStr(cell.into_value())
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&self) -> std::result::Result<&Text, &'static Literal> {
         match self.0.cell() {
             // SAFETY: a string that is a cell starts with a `Text`.
             Some(cell) => Ok(unsafe { cell.view() }),
-            None => Err(self.0.as_literal().unwrap_or(&EMPTY)),
+            // SAFETY: any other string is a literal.
+            None => Err(unsafe { self.0.as_literal().unwrap_unchecked() }),
         }
     }
 
-    #[inline]
-    fn flat(&self) -> Option<(&Flat, NonNull<u8>)> {
-        let cell = self.0.cell().filter(|cell| cell.header().kind == Kind::FlatString)?;
-        // SAFETY: the kind was checked, and the units follow the cell.
-        Some(unsafe { (cell.view(), cell.pointer().cast::<Flat>().add(1).cast()) })
-    }
-
-    #[inline]
+    #[inline(always)]
     fn linked(&self) -> Option<&Linked> {
         // SAFETY: the kind is checked.
         self.0
@@ -165,13 +171,15 @@ impl JsStr {
             .map(|cell| unsafe { cell.view() })
     }
 
-    #[inline]
-    fn is_wide(&self) -> bool {
-        self.linked().map_or_else(|| matches!(self.units(), Units::Wide(_)), |linked| linked.wide)
+    /// Whether the units take two bytes each. They may still all be ASCII.
+    #[inline(always)]
+    pub fn is_wide(&self) -> bool {
+        self.text()
+            .map_or_else(|literal| matches!(literal.units(), Units::Wide(_)), |text| text.wide)
     }
 
     /// The number of UTF-16 code units.
-    #[inline]
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.text().map_or_else(|literal| literal.units().len(), |text| text.len.get() as usize)
     }
@@ -185,22 +193,17 @@ impl JsStr {
     /// The code units.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn units(&self) -> Units<'_> {
-        if let Some((flat, data)) = self.flat() {
-            let len = flat.text.len.get() as usize;
-            // SAFETY: the first `len` units are written and never change, and narrow ones are ASCII.
-            return unsafe {
-                match flat.wide {
-                    true => Units::Wide(slice::from_raw_parts(data.cast().as_ptr(), len)),
-                    false => Units::Ascii(str::from_utf8_unchecked(slice::from_raw_parts(
-                        data.as_ptr(),
-                        len,
-                    ))),
-                }
+        let text = match self.text() {
+            Ok(text) => text,
+            Err(literal) => return literal.units(),
+        };
+        // SAFETY: the string is a cell. Its units are written, and neither change nor move while it lives.
+        unsafe {
+            let data = match self.linked() {
+                Some(linked) => linked.data.get().unwrap_or_else(|| linked.flatten()),
+                None => start_of(self.0.cell().unwrap_unchecked()),
             };
-        }
-        match self.linked() {
-            Some(linked) => linked.units(),
-            None => self.text().err().unwrap_or(&EMPTY).units(),
+            view(data, text.len.get() as usize, text.wide)
         }
     }
 
@@ -209,103 +212,103 @@ impl JsStr {
     pub fn hash(&self) -> u32 {
         match self.text() {
             Err(literal) => literal.hash(),
-            Ok(text) => {
-                if text.hash.get() == 0 {
-                    text.hash.set(self.units().hash());
-                }
-                text.hash.get()
-            }
+            Ok(text) if text.hash.get() != 0 => text.hash.get(),
+            Ok(text) => self.compute_hash(text),
         }
+    }
+
+    #[inline(never)]
+    fn compute_hash(&self, text: &Text) -> u32 {
+        text.hash.set(self.units().hash());
+        text.hash.get()
+    }
+
+    /// The string of the one unit at `index`, if there is one.
+    #[inline]
+    pub fn at(&self, index: usize) -> Option<JsStr> {
+        Some(match self.units().get(index)? {
+            unit @ ..0x80 => JsStr::character(unit as u8),
+            unit => JsStr::from_units(Units::Wide(&[unit])),
+        })
     }
 
     /// The units in `range`, which must lie inside the string.
     pub fn slice(&self, range: Range<usize>) -> JsStr {
-        let units = self.units().slice(range.clone());
-        match self.linked() {
-            _ if units.len() == self.len() => self.clone(),
-            _ if units.len() <= COPY_LIMIT => JsStr::from_units(units),
-            Some(linked) => JsStr::link(
-                JsStr(linked.base.get()),
-                linked.start as usize + range.start,
-                units.len(),
-                None,
-            ),
-            None => JsStr::link(self.clone(), range.start, units.len(), None),
-        }
+        let units = self.units().slice(range);
+        let (data, wide) = match units {
+            _ if units.len() == self.len() => return self.clone(),
+            _ if units.len() <= COPIED_SLICE => return JsStr::from_units(units),
+            Units::Ascii(text) => (NonNull::from(text).cast(), false),
+            Units::Wide(units) => (NonNull::from(units).cast(), true),
+        };
+        let base = self.linked().map_or_else(|| self.0.clone(), |linked| linked.base.get());
+        JsStr::link(base, Value::UNDEFINED, Some(data), units.len(), wide)
     }
 
     /// `self + right`, or `None` if that is longer than [`MAX_STRING_LENGTH`].
+    #[inline(never)]
     pub fn concat(&self, right: &JsStr) -> Option<JsStr> {
-        let (left_len, right_len) = (self.len(), right.len());
-        let (len, wide) = (left_len + right_len, self.is_wide() || right.is_wide());
-        if left_len == 0 || right_len == 0 {
-            return Some(if left_len == 0 { right } else { self }.clone());
+        if self.is_empty() || right.is_empty() {
+            return Some(if self.is_empty() { right } else { self }.clone());
         }
-        if len > MAX_STRING_LENGTH {
-            return None;
+        if let Some(mut builder) = StringBuilder::after(self, right.len(), right.is_wide()) {
+            builder.push(right);
+            return builder.into_string();
         }
-        let copy = |capacity, may_regrow| {
-            let buffer = Buffer::new(capacity, wide, may_regrow);
-            buffer.append(self.units());
-            buffer.append(right.units());
-            buffer.0
-        };
-        if len <= COPY_LIMIT {
-            return Some(copy(len, false));
-        }
-        let mut worth_a_buffer = len <= BUFFER_START_LIMIT && self.linked().is_none();
-        if let Some((buffer, start)) =
-            self.buffer_that_ends_here().filter(|_| right_len <= left_len)
-        {
-            let (flat, _) = buffer.0.flat()?;
-            if flat.wide == wide && start + len <= flat.capacity as usize {
-                buffer.append(right.units());
-                return Some(JsStr::link(buffer.0, start, len, None));
-            }
-            // Only once for each buffer, or appending to one long string again and again would copy it each time.
-            worth_a_buffer = flat.may_regrow.replace(false);
-        }
-        Some(match worth_a_buffer {
-            true => JsStr::link(copy(len + len / 2, true), 0, len, None),
-            false => JsStr::link(self.clone(), 0, len, Some(right.clone())),
-        })
+        let (len, wide) = (self.len() + right.len(), self.is_wide() || right.is_wide());
+        (len <= MAX_STRING_LENGTH)
+            .then(|| JsStr::link(self.0.clone(), right.0.clone(), None, len, wide))
     }
 
-    fn buffer_that_ends_here(&self) -> Option<(Buffer, usize)> {
-        let linked = self.linked().filter(|linked| linked.rest.is_empty())?;
-        let base = JsStr(linked.base.get());
-        let ends_here = base.flat()?.0.text.len.get() == linked.start + linked.text.len.get();
-        ends_here.then_some((Buffer(base), linked.start as usize))
+    /// The open cell that ends with this string, its head, and where in it the string starts.
+    #[inline(always)]
+    pub(super) fn buffer_that_ends_here(&self) -> Option<(JsStr, &Text, NonNull<u8>)> {
+        let linked = self.linked()?;
+        let data = linked.data.get()?;
+        // SAFETY: once there is `data`, `base` is a flat string or a literal, and is never written again.
+        let base = unsafe { &*ptr::from_ref(linked.base.peek()).cast::<JsStr>() };
+        let flat = base.text().ok().filter(|flat| flat.room.get() == Room::Open)?;
+        let end = |start: NonNull<u8>, text: &Text| {
+            start.addr().get() + ((text.len.get() as usize) << u8::from(text.wide))
+        };
+        // A slice's own pointer is only for reading.
+        let start = start_of(base.0.cell()?);
+        (end(data, &linked.text) == end(start, flat))
+            .then(|| (base.clone(), flat, start.with_addr(data.addr())))
     }
 }
 
 impl Linked {
-    #[inline(never)]
-    fn units(&self) -> Units<'_> {
-        if !self.rest.is_empty() {
-            self.flatten();
-        }
-        let start = self.start as usize;
-        // SAFETY: once `rest` is empty, `base` is a string and is never written again.
-        let base = unsafe { &*ptr::from_ref(self.base.peek()).cast::<JsStr>() };
-        base.units().slice(start..start + self.text.len.get() as usize)
-    }
-
+    /// Copies the two parts into one cell, and returns where its units are.
     #[cold]
-    fn flatten(&self) {
-        let buffer = Buffer::new(self.text.len.get() as usize, self.wide, true);
-        let mut pending = vec![JsStr(self.rest.take()), JsStr(self.base.take())];
-        while let Some(part) = pending.pop() {
-            match part.linked().filter(|linked| !linked.rest.is_empty()) {
-                Some(pair) => pending.extend([JsStr(pair.rest.get()), JsStr(pair.base.get())]),
-                None => buffer.append(part.units()),
+    fn flatten(&self) -> NonNull<u8> {
+        let (len, wide) = (self.text.len.get() as usize, self.text.wide);
+        let ((buffer, data), mut end) = (JsStr::unwritten(len, wide), len);
+        // Allocating can run a destructor, which may have read this string.
+        if let Some(data) = self.data.get() {
+            return data;
+        }
+        // From the back, since appending makes chains that lean to the left.
+        let mut pending = vec![self.base.take(), self.rest.take()];
+        while let Some(part) = pending.pop().map(JsStr) {
+            match part.linked().filter(|linked| linked.data.get().is_none()) {
+                Some(pair) => pending.extend([pair.base.get(), pair.rest.get()]),
+                None => {
+                    end -= part.len();
+                    // SAFETY: the lengths of the parts add up to the cell's, which is wide if any of them is.
+                    unsafe { write_units(part.units(), data.add(end << u8::from(wide)), wide) };
+                }
             }
         }
-        self.base.set(buffer.0.0);
+        if let Ok(flat) = buffer.text() {
+            flat.len.set(len as u32);
+            flat.room.set(Room::Open);
+        }
+        self.base.set(buffer.0);
+        self.data.set(Some(data));
+        data
     }
 }
-
-static EMPTY: Literal = Literal::ascii("");
 
 /// Every string of one ASCII character, so that indexing a string allocates nothing.
 static CHARACTERS: [Literal; 128] = {

@@ -197,7 +197,7 @@ pub fn sloppy_this(call: &Call) -> Value {
 }
 
 pub fn rest(call: &Call, from: usize) -> Value {
-    Array::create(call.args_from(from).to_vec()).into()
+    Array::create(call.args_from(from)).into()
 }
 
 pub fn arguments(call: &Call, is_strict: bool) -> Value {

@@ -6,7 +6,7 @@ use crate::runtime::{Array, Attributes, Iteration, Keys, RealmSlot};
 
 #[inline]
 pub fn array<const N: usize>(items: [Value; N]) -> Value {
-    Array::create(items.into()).into()
+    Array::create(items).into()
 }
 
 fn push(array: &Value, item: Value) {
@@ -31,7 +31,7 @@ pub fn append_spread(array: &Value, iterable: &Value, name: &str) -> Result<()> 
 /// The strings of a tagged template: one frozen array for each place in the source.
 pub fn template_strings(place: &RealmSlot, cooked: &[Value], raw: &[Value]) -> Value {
     let create = || {
-        let [strings, raw] = [cooked, raw].map(|parts| Object::from(Array::create(parts.to_vec())));
+        let [strings, raw] = [cooked, raw].map(|parts| Object::from(Array::create(parts)));
         raw.lock(Attributes::HIDDEN);
         strings.define(lit!("raw"), raw, Attributes::NONE);
         strings.lock(Attributes::HIDDEN);

@@ -19,7 +19,7 @@ pub use crate::runtime::classes::*;
 pub use crate::runtime::operators::*;
 pub use crate::runtime::{
     Cache, Call, ErrorKind, FunctionInfo, FunctionKind, RealmSlot, Source, Symbol, Template, at,
-    note_throw,
+    note_throw, template,
 };
 pub use crate::rust::glue;
 pub use crate::script::{

@@ -3,19 +3,12 @@
 use crate::heap::{Object, Result, Value, lit};
 use crate::runtime::{Array, Cache, Key, throw};
 
-/// The key as an index, if it is a whole number that could be one.
-#[inline]
-fn as_index(key: &Value) -> Option<usize> {
-    /// Adding this leaves a small whole number in the low bits.
-    const SHIFTER: f64 = (1_u64 << 52) as f64;
-    let number = key.as_number()?;
-    let index = (number + SHIFTER).to_bits() as u32;
-    (f64::from(index) == number).then_some(index as usize)
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get_at(target: &Value, key: &Value) -> Result {
-    match target.downcast::<Array>().zip(as_index(key)).and_then(|(array, index)| array.item(index))
+    match target
+        .downcast::<Array>()
+        .zip(key.as_index())
+        .and_then(|(array, index)| array.item(index))
     {
         Some(item) => Ok(item),
         None => get_by_key(target, key),
@@ -23,6 +16,7 @@ pub fn get_at(target: &Value, key: &Value) -> Result {
 }
 
 /// V8 complains of a missing object before it converts the key.
+#[inline(always)]
 fn key_for(target: &Value, key: &Value) -> Result<Key> {
     if target.is_nullish() && key.as_object().is_some() {
         Ok(key.describe().as_str().into())
@@ -33,12 +27,15 @@ fn key_for(target: &Value, key: &Value) -> Result<Key> {
 
 #[inline(never)]
 fn get_by_key(target: &Value, key: &Value) -> Result {
-    target.get(key_for(target, key)?)
+    if let Some(unit) = target.as_string().and_then(|text| text.at(key.as_index()?)) {
+        return Ok(unit.into());
+    }
+    target.get_quickly(&key_for(target, key)?)
 }
 
 #[inline]
 pub fn set_at(target: &Value, key: &Value, value: Value, is_strict: bool) -> Result<()> {
-    let unstored = match target.downcast::<Array>().zip(as_index(key)) {
+    let unstored = match target.downcast::<Array>().zip(key.as_index()) {
         Some((array, index)) => array.try_store(index, value),
         None => Some(value),
     };
@@ -47,7 +44,7 @@ pub fn set_at(target: &Value, key: &Value, value: Value, is_strict: bool) -> Res
 
 #[inline(never)]
 fn set_by_key(target: &Value, key: &Value, value: Value, is_strict: bool) -> Result<()> {
-    target.assign(&key_for(target, key)?, value, is_strict)
+    target.set_quickly(&key_for(target, key)?, value, is_strict)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

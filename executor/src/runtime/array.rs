@@ -1,11 +1,10 @@
-//! Arrays. A dense array keeps its elements in a ring, so both ends are cheap. One with large gaps or with locked
+//! Arrays. A dense array keeps its elements in a [`List`], where both ends are cheap. One with large gaps or with locked
 //! elements is sparse: its elements are ordinary properties.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
-use std::collections::VecDeque;
 
 use super::{Attributes, Intrinsic, Key, Property, is_pristine, throw};
-use crate::heap::{Kind, Native, Obj, Object, Result, Value, lit, note_external, traced};
+use crate::heap::{Kind, List, Native, Obj, Object, Result, Value, lit, traced};
 
 /// A write further than this past the end makes the array sparse, unless its index is below [`ALWAYS_DENSE`].
 const MAX_GAP: usize = 1024;
@@ -20,7 +19,7 @@ const MAX_PREALLOCATED: usize = 1 << 25;
 #[derive(Default)]
 pub struct Array {
     /// Missing elements are [`Value::HOLE`]. Empty in a sparse array.
-    items: RefCell<VecDeque<Value>>,
+    items: RefCell<List>,
     sparse_length: Cell<u32>,
     sparse: Cell<bool>,
     length_locked: Cell<bool>,
@@ -34,24 +33,24 @@ impl Native for Array {
 
 /// A new array of these items.
 pub fn array_of<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
-    Array::create(items.into_iter().map(Into::into).collect()).into()
+    Array::create(items.into_iter().map(Into::into).collect::<List>()).into()
 }
 
 impl Array {
     /// A new array of `items`, among which there may be holes.
-    #[inline]
-    pub fn create(items: Vec<Value>) -> Obj<Array> {
-        Array::with_prototype(Intrinsic::ArrayPrototype.get(), items)
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn create(items: impl Into<List>) -> Obj<Array> {
+        Array::with_prototype(Intrinsic::ArrayPrototype.get(), items.into())
     }
 
     /// As [`Array::create`], for a subclass.
-    pub fn with_prototype(prototype: Object, items: Vec<Value>) -> Obj<Array> {
-        note_external(items.capacity() * size_of::<Value>());
-        Obj::new(prototype, Array { items: RefCell::new(items.into()), ..Array::default() })
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn with_prototype(prototype: Object, items: List) -> Obj<Array> {
+        Obj::new(prototype, Array { items: RefCell::new(items), ..Array::default() })
     }
 
     pub(crate) fn arguments(items: &[Value]) -> Obj<Array> {
-        let items = RefCell::new(items.iter().cloned().collect());
+        let items = RefCell::new(items.into());
         Obj::new(
             Intrinsic::ObjectPrototype.get(),
             Array { items, is_arguments: true, ..Array::default() },
@@ -78,14 +77,13 @@ impl Array {
 
     /// The elements, holes included, if the array is dense.
     #[inline]
-    pub fn dense(&self) -> Option<Ref<'_, VecDeque<Value>>> {
+    pub fn dense(&self) -> Option<Ref<'_, List>> {
         (!self.sparse.get()).then(|| self.items.borrow())
     }
 
-    /// The elements, holes included, if the array is dense and so free to change. After growing it by much, call
-    /// [`note_external`].
+    /// The elements, holes included, if the array is dense and so free to change.
     #[inline]
-    pub fn dense_mut(&self) -> Option<RefMut<'_, VecDeque<Value>>> {
+    pub fn dense_mut(&self) -> Option<RefMut<'_, List>> {
         (!self.sparse.get()).then(|| self.items.borrow_mut())
     }
 
@@ -93,10 +91,7 @@ impl Array {
     #[inline]
     pub fn try_push(&self, value: Value) -> Option<Value> {
         let Some(mut items) = self.dense_mut() else { return Some(value) };
-        if items.len() == items.capacity() {
-            note_external(items.len() * size_of::<Value>());
-        }
-        items.push_back(value);
+        items.push(value);
         None
     }
 
@@ -172,9 +167,12 @@ impl Obj<Array> {
             self.make_sparse();
         }
         if let Some(mut items) = self.dense_mut() {
-            let cut = items.split_off(new.min(old));
-            note_external(new.saturating_sub(old) * size_of::<Value>());
-            items.resize(new, Value::HOLE);
+            let cut = if new == 0 {
+                std::mem::take(&mut *items)
+            } else {
+                items.remove(new.min(old)..old)
+            };
+            items.pad(new);
             return drop((items, cut));
         }
         let is_small_cut = old.saturating_sub(new) <= SMALL_CUT;
@@ -192,9 +190,11 @@ impl Obj<Array> {
         if self.sparse.replace(true) {
             return;
         }
-        let items = self.items.take();
+        let mut items = self.items.take();
         self.sparse_length.set(items.len() as u32);
-        for (index, item) in items.into_iter().enumerate().filter(|(_, item)| !item.is_hole()) {
+        for (index, item) in
+            items.iter_mut().map(std::mem::take).enumerate().filter(|(_, item)| !item.is_hole())
+        {
             self.object().store(&index.into(), Property::data(item, Attributes::ALL));
         }
     }
@@ -257,13 +257,19 @@ impl Value {
     }
 
     /// CreateListFromArrayLike: the arguments for `apply`.
-    pub(crate) fn to_list(&self) -> Result<Vec<Value>> {
+    pub(crate) fn to_list(&self) -> Result<List> {
         /// About what fits on Node's stack.
         const MAX_ARGUMENTS: usize = 1 << 20;
         match self.as_object().map(|_| self.length()).transpose()? {
             None => throw!(TypeError, "CreateListFromArrayLike called on non-object"),
             Some(length) if length > MAX_ARGUMENTS => Err(super::stack::overflow()),
-            Some(length) => (0..length).map(|index| self.get_index(index)).collect(),
+            Some(length) => {
+                let mut list = List::with_capacity(length);
+                for index in 0..length {
+                    list.push(self.get_index(index)?);
+                }
+                Ok(list)
+            }
         }
     }
 }

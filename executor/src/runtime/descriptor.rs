@@ -135,7 +135,7 @@ impl Object {
     /// Prevents extensions and takes `lost` from every property: `CONFIGURABLE` seals, and with `WRITABLE` it freezes.
     pub(crate) fn lock(&self, lost: Attributes) {
         self.prevent_extensions();
-        let has_private = self.stored_keys().iter().any(|key| key.value().is_private_name());
+        let has_private = !self.stored_keys(|key, _| key.value().is_private_name()).is_empty();
         if self.downcast::<Array>().is_none()
             && !has_private
             && self.reshape(|_, old| old.with(lost, false))

@@ -325,6 +325,12 @@ impl Value {
         self.as_function().ok_or_else(|| self.is_not("a function"))?.call(this, args)
     }
 
+    /// As [`Value::call`], for a hot caller: see [`Obj::call_from_here`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call_from_here(&self, this: &Value, args: &[Value]) -> Result {
+        self.as_function().ok_or_else(|| self.is_not("a function"))?.call_from_here(this, args)
+    }
+
     /// `self(...args)`.
     #[inline]
     pub(crate) fn call_with(&self, args: &[Value]) -> Result {

@@ -1,12 +1,10 @@
-//! The consumer's side of the iteration protocol (ECMAScript 7.4), and the keys that `for…in` visits.
+//! The consumer's side of the iteration protocol (ECMAScript 7.4).
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use super::shape::ARRAY;
-use super::{
-    Array, ErrorKind, Intrinsic, Key, Step, Table, Template, get_cached, is_pristine, symbol, throw,
-};
-use crate::heap::{Gc, Literal, Managed, Object, Result, Value, lit, traced};
+use super::{Array, ErrorKind, Intrinsic, Step, Template, get_cached, is_pristine, symbol, throw};
+use crate::heap::{Literal, Managed, Result, Value, lit, traced};
 
 /// `{ value, done }`.
 #[inline]
@@ -164,48 +162,5 @@ impl Value {
             Ok(())
         })?;
         Ok(items)
-    }
-}
-
-/// The keys that a `for…in` loop has yet to visit.
-pub struct Keys {
-    object: Option<Object>,
-    remaining: RefCell<std::vec::IntoIter<Key>>,
-}
-traced!(Keys { object });
-impl Managed for Keys {}
-
-impl Keys {
-    /// The enumerable string keys of `target` and its prototypes, leaving out those that are shadowed.
-    pub fn of(target: &Value) -> Result<Keys> {
-        let object = (!target.is_nullish()).then(|| target.to_object()).transpose()?;
-        let mut keys = object.as_ref().map(Object::enumerable_keys).unwrap_or_default();
-        let mut inherited = Table::default();
-        // Built-in prototypes have nothing to enumerate until a program adds to them.
-        for holder in object
-            .iter()
-            .flat_map(Object::chain)
-            .skip(1)
-            .filter(|holder| !holder.is_untouched_builtin())
-        {
-            for key in holder.enumerable_keys() {
-                let mut nearer =
-                    object.iter().flat_map(Object::chain).take_while(|nearer| *nearer != holder);
-                if !nearer.any(|nearer| nearer.has_own(&key))
-                    && inherited.insert(key.value().clone(), ()).is_none()
-                {
-                    keys.push(key);
-                }
-            }
-        }
-        Ok(Keys { object, remaining: RefCell::new(keys.into_iter()) })
-    }
-
-    /// The next key that the object still has.
-    pub fn step(this: &Gc<Keys>) -> Option<Value> {
-        let object = this.object.as_ref()?;
-        std::iter::from_fn(|| this.remaining.borrow_mut().next())
-            .find(|key| object.has(key))
-            .map(|key| key.to_value())
     }
 }

@@ -13,6 +13,7 @@ const MAX_INDEX: u32 = u32::MAX - 1;
 
 impl Key {
     /// Takes back a value that came from [`Key::value`].
+    #[inline]
     pub fn from_canonical(value: Value) -> Key {
         Key(value)
     }
@@ -24,6 +25,7 @@ impl Key {
     }
 
     /// The key as programs see it: a string or a symbol.
+    #[inline]
     pub fn to_value(&self) -> Value {
         self.0.as_number().map_or_else(|| self.0.clone(), |index| number_to_string(index).into())
     }
@@ -42,21 +44,24 @@ impl Key {
     /// Whether this is the string or symbol `literal`.
     #[inline]
     pub fn is(&self, literal: &'static Literal) -> bool {
-        if self.0.as_literal().is_some_and(|own| own.hash() != literal.hash()) {
-            return false;
-        }
-        match self.0.as_string() {
-            Some(text) => {
+        #[inline(never)]
+        fn has_text_of(key: &Value, literal: &Literal) -> bool {
+            key.as_string().is_some_and(|text| {
                 text.hash() == literal.hash()
                     && literal.is_string()
                     && text.units() == literal.units()
-            }
-            None => self.0.bits() == Value::from(literal).bits(),
+            })
+        }
+        match self.0.as_literal() {
+            Some(own) if own.hash() != literal.hash() => false,
+            Some(own) if std::ptr::eq(own, literal) => true,
+            _ => has_text_of(&self.0, literal),
         }
     }
 }
 
 /// The index that `units` spell with no sign and no leading zero.
+#[inline(never)]
 fn parse_index(units: Units) -> Option<u32> {
     if units.len() > 10 || (units.len() > 1 && units.get(0) == Some(b'0'.into())) {
         return None;
@@ -68,23 +73,23 @@ fn parse_index(units: Units) -> Option<u32> {
 }
 
 impl From<JsStr> for Key {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from(text: JsStr) -> Key {
-        let starts_with_digit = matches!(text.units().get(0), Some(0x30..=0x39));
-        Key(starts_with_digit
-            .then(|| parse_index(text.units()))
-            .flatten()
-            .map_or_else(|| text.into(), Value::from))
+        let units = text.units();
+        let index =
+            if matches!(units.get(0), Some(0x30..=0x39)) { parse_index(units) } else { None };
+        Key(index.map_or_else(|| text.into(), Value::from))
     }
 }
 
 impl From<&'static Literal> for Key {
-    #[inline]
+    #[inline(always)]
     fn from(literal: &'static Literal) -> Key {
-        match literal.units().get(0) {
-            Some(0x30..=0x39) if literal.is_string() => JsStr::from(literal).into(),
-            _ => Key(literal.into()),
+        #[cold]
+        fn from_digits(literal: &'static Literal) -> Key {
+            JsStr::from(literal).into()
         }
+        if literal.may_be_index() { from_digits(literal) } else { Key(literal.into()) }
     }
 }
 
@@ -142,8 +147,15 @@ impl fmt::Display for Key {
 
 impl Value {
     /// ToPropertyKey.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn to_key(&self) -> Result<Key> {
+        match self.as_literal() {
+            Some(literal) => Ok(literal.into()),
+            None => self.convert_to_key(),
+        }
+    }
+
+    fn convert_to_key(&self) -> Result<Key> {
         Ok(match (self.as_string(), self.as_number()) {
             (Some(text), _) => text.clone().into(),
             (_, Some(number)) => number.into(),

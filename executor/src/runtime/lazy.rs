@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::property::WATCHED;
-use super::shape::{EMPTY, LAZY_MEMBERS};
+use super::shape::{EMPTY, LAZY_FUNCTION, LAZY_MEMBERS};
 use super::{Attributes, Code, Function, FunctionInfo, FunctionKind, Intrinsic, Member};
 use super::{get_cached, realm, symbol, throw};
 use crate::heap::{Gc, JsStr, Literal, Managed, Native, Obj, Object, Result, Value, lit, traced};
@@ -277,6 +277,12 @@ impl Object {
         members.iter().for_each(|member| {
             self.put_property(&member.key.into(), member.to_property(enumerable))
         });
+    }
+
+    /// Whether this is a function whose `length` and `name` are still those of its [`FunctionInfo`].
+    #[inline]
+    pub(crate) fn has_lazy_properties(&self) -> bool {
+        self.shape() == LAZY_FUNCTION
     }
 
     pub(super) fn is_untouched_builtin(&self) -> bool {

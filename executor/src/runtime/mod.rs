@@ -9,6 +9,7 @@ pub(crate) mod classes;
 mod convert;
 mod descriptor;
 mod error;
+mod for_in;
 mod function;
 mod global;
 mod iteration;
@@ -22,6 +23,7 @@ mod number;
 mod object;
 pub(crate) mod observe;
 pub(crate) mod operators;
+mod preset;
 mod property;
 mod realm;
 mod shape;
@@ -38,10 +40,11 @@ pub use convert::{Boxed, Hint, Type};
 pub use descriptor::Descriptor;
 pub(crate) use error::throw;
 pub use error::{ErrorData, ErrorKind};
+pub use for_in::Keys;
 pub(crate) use function::native;
 pub use function::{Call, Code, Function, FunctionInfo, FunctionKind, Step};
 pub use global::{builtin_module, global_object, is_unsupported_global};
-pub use iteration::{Iteration, Keys, iteration_result};
+pub use iteration::{Iteration, iteration_result};
 pub use jobs::{callback_job, closure_job};
 pub use key::Key;
 pub use lazy::{Class, Namespace, RealmSlot};
@@ -49,7 +52,10 @@ pub use members::{Member, MemberKind};
 pub(crate) use members::{
     accessor, class, constant, getter, method, namespace, unsupported, value,
 };
-pub use number::{is_whitespace, number_to_string, string_to_number, to_int32, with_digits};
+pub use number::{
+    as_whole, is_whitespace, number_to_string, string_to_number, to_int32, with_digits,
+};
+pub use preset::Preset;
 pub use property::{Accessor, Attributes, Binding, Property};
 pub(crate) use realm::with_state;
 pub use realm::{
@@ -62,6 +68,6 @@ pub use stack::{
     activate, at, call_stack, calls_are_plain, current_site, halt, is_halted, note_throw, recurse,
     set_halted, spare_depth, stack_is_empty, throw_site, with_large_stack,
 };
-pub use string::StringBuilder;
+pub use string::template;
 pub use symbol::Symbol;
 pub use table::{Cursor, Table};

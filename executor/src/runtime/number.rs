@@ -1,16 +1,39 @@
 //! Numbers as text, text as numbers, and the 32-bit view that bitwise operators take.
 
-use crate::heap::{JsStr, Units};
+use crate::heap::{JsStr, Units, Value};
+
+/// The longest text of a number.
+pub(super) const MAX_LENGTH: usize = 25;
+/// Adding this rounds a smaller number that is not negative to an integer, and leaves that integer in the low bits.
+const SHIFTER: f64 = (1_u64 << 52) as f64;
+
+/// The number as an integer, if it is a whole one from `+0` up to 2⁵².
+#[inline(always)]
+pub fn as_whole(number: f64) -> Option<u64> {
+    let shifted = number + SHIFTER;
+    (number.to_bits() < SHIFTER.to_bits() && shifted - SHIFTER == number)
+        .then(|| shifted.to_bits() - SHIFTER.to_bits())
+}
+
+impl Value {
+    /// The number, if this is a whole one from 0 up to 2³².
+    #[inline(always)]
+    pub(crate) fn as_index(&self) -> Option<usize> {
+        let number = self.as_number()?;
+        let index = (number + SHIFTER).to_bits() as u32;
+        (f64::from(index) == number).then_some(index as usize)
+    }
+}
 
 /// Lends `read` the text of `number` in base ten.
 #[inline]
 pub fn with_digits<R>(number: f64, read: impl FnOnce(&str) -> R) -> R {
-    let integer = number as i32;
-    if f64::from(integer) == number {
-        read(itoa::Buffer::new().format(integer))
-    } else {
-        read(ryu_js::Buffer::new().format(number))
-    }
+    let (mut whole, mut other) = (itoa::Buffer::new(), ryu_js::Buffer::new());
+    read(match as_whole(number.abs()) {
+        Some(size) if number < 0.0 => whole.format(-(size as i64)),
+        Some(size) => whole.format(size),
+        None => other.format(number),
+    })
 }
 
 /// `String(number)`.
@@ -19,7 +42,11 @@ pub fn number_to_string(number: f64) -> JsStr {
 }
 
 /// Whether `trim` removes this code unit.
+#[inline]
 pub fn is_whitespace(unit: u16) -> bool {
+    if unit < 0x80 {
+        return matches!(unit, 0x09..=0x0D | 0x20);
+    }
     unit == 0xFEFF || (unit != 0x85 && char::from_u32(unit.into()).is_some_and(char::is_whitespace))
 }
 

@@ -83,10 +83,14 @@ impl Object {
     }
 
     /// The property `key`, own or inherited, without running a getter.
-    #[inline]
     pub(crate) fn find_property(&self, key: &Key) -> Option<Property> {
-        self.own_property(key)
-            .or_else(|| self.prototype()?.chain().find_map(|holder| holder.own_property(key)))
+        let mut holder = self.clone();
+        loop {
+            match holder.own_property(key) {
+                None => holder = holder.prototype()?,
+                found => return found,
+            }
+        }
     }
 
     /// `Object.hasOwn`.
@@ -101,16 +105,17 @@ impl Object {
 
     /// `Object.keys`.
     pub(crate) fn enumerable_keys(&self) -> Vec<Key> {
-        let mut keys = self.own_keys();
-        keys.retain(|key| {
-            !key.is_symbol()
-                && self.own_property(key).is_some_and(|property| property.is_enumerable())
+        let mut keys = self.keys_where(|key, attributes| {
+            attributes.has(Attributes::ENUMERABLE) && !key.is_symbol()
         });
+        // A computed property gets its attributes only when it is read.
+        if self.exotic().is_some() {
+            keys.retain(|key| self.own_property(key).is_some_and(|own| own.is_enumerable()));
+        }
         keys
     }
 
     /// `Reflect.get`.
-    #[inline]
     pub(crate) fn get_for(&self, key: &Key, receiver: &Value) -> Result {
         match key.value().as_literal().and_then(|key| self.get_by_shapes(key)) {
             Some(value) => Ok(value),
@@ -131,6 +136,11 @@ impl Object {
         let unstored = match key.value().as_literal().filter(|_| is_direct) {
             Some(key) => self.set_by_shapes(key, value),
             None => Some(value),
+        };
+        let unstored = if is_direct {
+            unstored.and_then(|value| self.set_in_table(key, value))
+        } else {
+            unstored
         };
         let Some(value) = unstored else { return Ok(None) };
         if let Some(hooks) = self.exotic().filter(|_| is_direct && self.stored(key).is_none())
@@ -181,6 +191,11 @@ impl Object {
 
     /// `Reflect.deleteProperty`: false if the property is permanent.
     pub(crate) fn try_delete(&self, key: &Key) -> Result<bool> {
+        if key.value().as_literal().is_some_and(|key| self.delete_by_shapes(key))
+            || self.delete_from_table(key)
+        {
+            return Ok(true);
+        }
         match (self.own_property(key), self.exotic()) {
             (Some(property), _) if !property.attributes.has(Attributes::CONFIGURABLE) => {
                 return Ok(false);
@@ -226,6 +241,9 @@ impl Object {
             return Ok(());
         }
         let source = source.to_object()?;
+        if excluded.is_empty() && self.copy_slots(&source) {
+            return Ok(());
+        }
         for key in source.own_keys().iter().filter(|key| !excluded.contains(key)) {
             if let Some(property) = source.own_property(key).filter(Property::is_enumerable) {
                 self.define(key, property.read(key, &source)?, Attributes::ALL);
@@ -335,8 +353,7 @@ impl crate::heap::JsStr {
     #[inline]
     pub(super) fn own_property(&self, key: &Key) -> Option<Property> {
         match key.index().map(|index| index as usize) {
-            Some(index) => (index < self.len())
-                .then(|| Property::data(self.slice(index..index + 1), Attributes::ENUMERABLE)),
+            Some(index) => self.at(index).map(|unit| Property::data(unit, Attributes::ENUMERABLE)),
             None => key.is(lit!("length")).then(|| Property::data(self.len(), Attributes::NONE)),
         }
     }

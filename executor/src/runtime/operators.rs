@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Hint, throw, to_int32, with_digits};
-use crate::heap::{JsStr, Result, Units, Value, lit};
+use super::{Hint, as_whole, throw, to_int32};
+use crate::heap::{Result, Value};
 
 /// `left + right`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -43,35 +43,6 @@ pub fn sum_part(value: Value) -> Result {
         template_part(value.to_primitive(Hint::Default)?)
     } else {
         Ok(value)
-    }
-}
-
-/// A template literal, from parts that are all primitives.
-pub fn template(parts: &[Value]) -> Result {
-    /// Longer results are joined piece by piece, which shares memory, so that a loop of them stays linear.
-    const SHORT: usize = 192;
-    let (mut bytes, mut len) = ([0; SHORT], 0);
-    let mut push = |text: &str| {
-        bytes.get_mut(len..len + text.len())?.copy_from_slice(text.as_bytes());
-        len += text.len();
-        Some(())
-    };
-    let pushed = parts.iter().try_for_each(|part| match (part.as_string(), part.as_number()) {
-        (Some(text), _)
-            if text.len() <= SHORT
-                && let Units::Ascii(text) = text.units() =>
-        {
-            push(text)
-        }
-        (_, Some(number)) => with_digits(number, &mut push),
-        _ => None,
-    });
-    match pushed.and_then(|()| str::from_utf8(&bytes[..len]).ok()) {
-        Some(text) => Ok(JsStr::from_units(Units::Ascii(text)).into()),
-        None => parts
-            .iter()
-            .try_fold(JsStr::from(lit!("")), |text, part| text.join(&part.to_js_string()?))
-            .map(Value::from),
     }
 }
 
@@ -145,14 +116,7 @@ pub fn remainder(left: f64, right: f64) -> f64 {
     fn general(left: f64, right: f64) -> f64 {
         left % right
     }
-    /// Adding this rounds a smaller number to an integer, and leaves that integer in the low bits.
-    const SHIFTER: f64 = (1_u64 << 52) as f64;
-    let as_integer = |number: f64| {
-        let shifted = number + SHIFTER;
-        (number.to_bits() < SHIFTER.to_bits() && shifted - SHIFTER == number)
-            .then(|| shifted.to_bits() - SHIFTER.to_bits())
-    };
-    match (as_integer(left), as_integer(right)) {
+    match (as_whole(left), as_whole(right)) {
         (Some(left), Some(right @ 1..)) => (left % right) as i64 as f64,
         _ => general(left, right),
     }

@@ -154,6 +154,7 @@ pub(super) const NOT_EXTENSIBLE: u8 = 1;
 pub(super) const WATCHED: u8 = 2;
 
 impl Object {
+    #[inline]
     fn table(&self) -> Option<Gc<Properties>> {
         (self.shape() == TABLE).then(|| self.slot(0).as_gc().cloned()).flatten()
     }
@@ -298,26 +299,93 @@ impl Object {
         }
     }
 
-    /// The keys in the slots or the table, private names included, oldest first.
-    pub(super) fn stored_keys(&self) -> Vec<Key> {
-        self.materialize(None);
-        match self.table() {
-            Some(table) => {
-                table.0.borrow().iter().map(|(key, _)| Key::from_canonical(key.clone())).collect()
-            }
-            None => shape::get(self.shape()).fields.iter().map(|field| field.key.into()).collect(),
-        }
+    /// The table of an object that nothing watches or restricts.
+    #[inline]
+    fn dictionary(&self) -> Option<Gc<Properties>> {
+        self.table().filter(|_| self.flags().get() == 0)
     }
 
-    /// `Reflect.ownKeys`: indices in rising order, then strings, then symbols.
+    /// `self[key] = value`, if that only replaces a value in the table. If not, gives the value back.
+    #[inline]
+    pub(super) fn set_in_table(&self, key: &Key, value: Value) -> Option<Value> {
+        let Some(table) = self.dictionary() else { return Some(value) };
+        let mut table = table.0.borrow_mut();
+        let found = table.get_mut(key.value()).filter(|own| own.attributes.is_plain_writable());
+        let Some(own) = found else { return Some(value) };
+        let old = std::mem::replace(&mut own.stored, value);
+        drop((table, old));
+        None
+    }
+
+    /// `delete self[key]`, if that removes a property from the table. Returns whether it did.
+    #[inline]
+    pub(super) fn delete_from_table(&self, key: &Key) -> bool {
+        let Some(table) = self.dictionary() else { return false };
+        let can_go = |own: &Property| own.attributes.has(Attributes::CONFIGURABLE);
+        let is_there = table.0.borrow().get(key.value()).is_some_and(can_go);
+        let removed = if is_there { table.0.borrow_mut().remove(key.value()) } else { None };
+        removed.is_some()
+    }
+
+    /// Gives an empty object the properties of `source`, if those are ordinary ones in slots. Returns whether it did.
+    pub(crate) fn copy_slots(&self, source: &Object) -> bool {
+        let is_ordinary =
+            |field: &shape::Field| field.attributes == Attributes::ALL && !field.key.is_private();
+        let fields = source.fields().filter(|fields| {
+            self.shape() == shape::EMPTY
+                && self.flags().get() == 0
+                && fields.iter().all(is_ordinary)
+        });
+        let Some(fields) = fields else { return false };
+        (0..fields.len()).for_each(|slot| self.push_slot(source.slot(slot)));
+        self.set_shape(source.shape());
+        true
+    }
+
+    /// The keys in the slots or the table that are `wanted`, private names included, oldest first.
+    pub(super) fn stored_keys(&self, wanted: fn(&Key, Attributes) -> bool) -> Vec<Key> {
+        self.materialize(None);
+        let keep = |key: Key, attributes| wanted(&key, attributes).then_some(key);
+        let mut keys = Vec::new();
+        if let Some(table) = self.table() {
+            let table = table.0.borrow();
+            keys.reserve(table.len());
+            keys.extend(
+                table.iter().filter_map(|(key, own)| {
+                    keep(Key::from_canonical(key.clone()), own.attributes)
+                }),
+            );
+        } else {
+            let fields = &shape::get(self.shape()).fields;
+            keys.reserve(fields.len());
+            keys.extend(fields.iter().filter_map(|field| keep(field.key.into(), field.attributes)));
+        }
+        keys
+    }
+
+    /// `Reflect.ownKeys`.
     pub(crate) fn own_keys(&self) -> Vec<Key> {
-        let mut keys =
-            self.downcast::<Array>().map(|array| array.element_keys()).unwrap_or_default();
-        keys.extend(
-            self.exotic().into_iter().flat_map(|hooks| (hooks.keys)(self)).map(Key::from_canonical),
-        );
-        keys.extend(self.stored_keys().into_iter().filter(|key| !key.value().is_private_name()));
-        keys.sort_by_key(|key| (key.is_symbol(), key.index().unwrap_or(u32::MAX)));
+        self.keys_where(|key, _| !key.value().is_private_name())
+    }
+
+    /// The own keys that are `wanted`: indices in rising order, then strings, then symbols.
+    pub(super) fn keys_where(&self, wanted: fn(&Key, Attributes) -> bool) -> Vec<Key> {
+        let mut keys = Vec::new();
+        if let Some(array) = self.downcast::<Array>() {
+            keys = array.element_keys();
+            keys.retain(|key| {
+                array.own_element(key).is_some_and(|own| wanted(key, own.attributes))
+            });
+        }
+        let computed = self.exotic().into_iter().flat_map(|hooks| (hooks.keys)(self));
+        keys.extend(computed.map(Key::from_canonical).filter(|key| wanted(key, Attributes::ALL)));
+        match self.stored_keys(wanted) {
+            stored if keys.is_empty() => keys = stored,
+            stored => keys.extend(stored),
+        }
+        if !keys.iter().all(|key| key.value().as_string().is_some()) {
+            keys.sort_by_key(|key| (key.is_symbol(), key.index().unwrap_or(u32::MAX)));
+        }
         keys
     }
 

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
-use std::mem;
 
 use super::{ErrorKind, number};
-use crate::heap::{JsStr, MAX_STRING_LENGTH, Result, Throw, Units, Value};
+use crate::heap::{
+    COPIED_PART, JsStr, MAX_STRING_LENGTH, Result, StringBuilder, Throw, Units, Value, lit,
+};
 
+#[cold]
 fn too_long() -> Throw {
     ErrorKind::RangeError.throw("Invalid string length")
 }
@@ -73,46 +75,44 @@ impl fmt::Display for JsStr {
     }
 }
 
-/// Builds a string piece by piece. Past the longest possible string it stops growing, and `finish` throws.
-#[derive(Default)]
-pub struct StringBuilder {
-    ascii: String,
-    /// All the text so far, once any of it is not ASCII.
-    wide: Vec<u16>,
-    overflowed: bool,
+/// A template literal or a chain of `+`, from parts that are all primitives.
+#[inline(never)]
+pub fn template(parts: &[Value]) -> Result {
+    let empty = JsStr::from(lit!(""));
+    let (first, rest) = match parts.first().and_then(Value::as_string) {
+        Some(first) => (first, &parts[1..]),
+        None => (&empty, parts),
+    };
+    let (mut added, mut wide) = (0, false);
+    for part in rest {
+        added += part.as_string().map_or_else(
+            || if part.as_index().is_some() { 10 } else { number::MAX_LENGTH },
+            |text| {
+                wide |= text.is_wide();
+                text.len()
+            },
+        );
+    }
+    let Some(mut builder) = StringBuilder::after(first, added, wide) else {
+        return link_parts(first, rest, added);
+    };
+    for part in rest {
+        builder.push_value(part)?;
+    }
+    builder.finish().map(Value::from)
+}
+
+/// Shares the memory of long parts, so that a loop of templates stays linear.
+#[inline(never)]
+fn link_parts(first: &JsStr, rest: &[Value], added: usize) -> Result {
+    match rest {
+        [_, _, ..] if added <= COPIED_PART => first.join(&template(rest)?.to_js_string()?),
+        _ => rest.iter().try_fold(first.clone(), |text, part| text.join(&part.to_js_string()?)),
+    }
+    .map(Value::from)
 }
 
 impl StringBuilder {
-    /// The number of code units so far.
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.ascii.len() + self.wide.len()
-    }
-
-    /// Whether nothing has been added.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// Appends code units.
-    #[inline]
-    pub fn push_units(&mut self, units: Units) {
-        match units {
-            _ if self.len() + units.len() > MAX_STRING_LENGTH => self.overflowed = true,
-            Units::Ascii(text) if self.wide.is_empty() => self.ascii.push_str(text),
-            _ => {
-                self.wide.extend(mem::take(&mut self.ascii).bytes().map(u16::from));
-                self.wide.extend(units.iter());
-            }
-        }
-    }
-
-    /// Appends a JavaScript string.
-    #[inline]
-    pub fn push(&mut self, text: &JsStr) {
-        self.push_units(text.units());
-    }
-
     /// Appends one code unit.
     #[inline]
     pub fn push_unit(&mut self, unit: u16) {
@@ -135,26 +135,30 @@ impl StringBuilder {
     }
 
     /// Appends a value, converted as `String(value)` would, except that a symbol throws.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_value(&mut self, value: &Value) -> Result<()> {
-        match (value.as_string(), value.as_number()) {
-            (Some(text), _) => self.push(text),
-            (_, Some(number)) => {
-                number::with_digits(number, |digits| self.push_units(Units::Ascii(digits)))
-            }
-            _ => self.push(&value.to_js_string()?),
+        match value.as_string() {
+            Some(text) => self.push(text),
+            None => self.push_converted(value)?,
         }
         Ok(())
     }
 
-    /// The finished string. The builder is left empty, and keeps its memory.
-    pub fn finish(&mut self) -> Result<JsStr> {
-        let units =
-            if self.wide.is_empty() { Units::Ascii(&self.ascii) } else { Units::Wide(&self.wide) };
-        let text = (!mem::take(&mut self.overflowed)).then(|| JsStr::from_units(units));
-        self.ascii.clear();
-        self.wide.clear();
-        text.ok_or_else(too_long)
+    #[inline(never)]
+    fn push_converted(&mut self, value: &Value) -> Result<()> {
+        match value.as_number() {
+            Some(number) => {
+                number::with_digits(number, |digits| self.push_units(Units::Ascii(digits)))
+            }
+            None => self.push(&value.to_js_string()?),
+        }
+        Ok(())
+    }
+
+    /// The finished string.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn finish(self) -> Result<JsStr> {
+        self.into_string().ok_or_else(too_long)
     }
 }
 

@@ -5,32 +5,40 @@ use hashbrown::HashTable;
 
 use crate::heap::{Trace, Tracer, Value, note_external};
 
+/// Up to this many entries are searched in turn, and need no index.
+const FEW: usize = 8;
+/// How much of a key's hash is in its stamp.
+const TAG_BITS: u32 = u16::BITS;
+
 struct Entry<V> {
     /// A hole once the entry is removed.
     key: Value,
     value: V,
-    /// Rises along the entries, so that a cursor can find its place after they have moved.
-    serial: u64,
+    /// A serial number, then some of the key's hash. It rises along the entries, so that a cursor can find its place after
+    /// they have moved.
+    stamp: u64,
 }
 
 /// Maps values to `V`s, comparing keys as SameValueZero does.
 pub struct Table<V> {
     entries: Vec<Entry<V>>,
-    /// The position and hash of each entry that is not removed.
+    /// With more than [`FEW`] entries, the position and hash of each that is not removed.
     index: HashTable<(u32, u32)>,
+    len: u32,
     /// Entries before this one are removed: a table used as a queue need not scan them again.
-    first: usize,
-    next_serial: u64,
+    first: u32,
+    last_serial: u64,
 }
 
 /// A place in a [`Table`] that stays valid however the table changes. The default is the start.
 #[derive(Clone, Copy, Default)]
 pub struct Cursor {
+    /// Where the entry that it last passed was, and its stamp.
     position: usize,
-    serial: u64,
+    stamp: u64,
 }
 
-#[inline]
+#[inline(always)]
 fn hash_of(key: &Value) -> u32 {
     let bits = match (key.as_string(), key.as_number()) {
         (Some(text), _) => return text.hash(),
@@ -47,30 +55,60 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9E37_79B9_0000_0001)
 }
 
+fn add_to(index: &mut HashTable<(u32, u32)>, position: usize, hash: u32) {
+    index.insert_unique(spread(hash), (position as u32, hash), |&(_, hash)| spread(hash));
+}
+
+#[inline(always)]
+fn is_same(stored: &Value, key: &Value) -> bool {
+    #[inline(never)]
+    fn by_contents(stored: &Value, key: &Value) -> bool {
+        stored.same_value_zero(key)
+    }
+    stored.bits() == key.bits() || by_contents(stored, key)
+}
+
 impl<V> Default for Table<V> {
+    #[inline]
     fn default() -> Table<V> {
-        Table { entries: Vec::new(), index: HashTable::new(), first: 0, next_serial: 0 }
+        Table { entries: Vec::new(), index: HashTable::new(), len: 0, first: 0, last_serial: 0 }
     }
 }
 
 impl<V: Default> Table<V> {
     /// How many keys there are.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.index.len()
+        self.len as usize
     }
 
     #[inline]
+    fn has_index(&self) -> bool {
+        self.entries.len() > FEW
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn position(&self, key: &Value, hash: u32) -> Option<usize> {
+        if !self.has_index() {
+            let matches =
+                |entry: &Entry<V>| entry.stamp as u16 == hash as u16 && is_same(&entry.key, key);
+            return self.entries.iter().position(matches);
+        }
         let matches = |&(at, other): &(u32, u32)| {
-            other == hash && self.entries[at as usize].key.same_value_zero(key)
+            other == hash && is_same(&self.entries[at as usize].key, key)
         };
         self.index.find(spread(hash), matches).map(|&(at, _)| at as usize)
     }
 
     /// What `key` maps to.
-    #[inline]
     pub fn get(&self, key: &Value) -> Option<&V> {
         Some(&self.entries[self.position(key, hash_of(key))?].value)
+    }
+
+    /// What `key` maps to, to change.
+    pub fn get_mut(&mut self, key: &Value) -> Option<&mut V> {
+        let at = self.position(key, hash_of(key))?;
+        Some(&mut self.entries[at].value)
     }
 
     /// Maps `key` to `value`, and returns what it mapped to before. A key keeps its place in the order.
@@ -79,55 +117,89 @@ impl<V: Default> Table<V> {
         if let Some(at) = self.position(&key, hash) {
             return Some(std::mem::replace(&mut self.entries[at].value, value));
         }
-        if self.entries.len() == self.entries.capacity() {
-            note_external(self.entries.len() * size_of::<Entry<V>>());
+        if self.entries.len() == self.entries.capacity() || self.entries.len() == FEW {
+            self.make_room();
         }
-        self.index.insert_unique(spread(hash), (self.entries.len() as u32, hash), |&(_, hash)| {
-            spread(hash)
-        });
-        self.entries.push(Entry { key, value, serial: self.next_serial });
-        self.next_serial += 1;
+        if self.entries.len() >= FEW {
+            add_to(&mut self.index, self.entries.len(), hash);
+        }
+        (self.len, self.last_serial) = (self.len + 1, self.last_serial + 1);
+        let stamp = self.last_serial << TAG_BITS | u64::from(hash as u16);
+        self.entries.push(Entry { key, value, stamp });
         None
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self) {
+        if self.entries.len() == FEW && self.len() < FEW {
+            return self.compact();
+        }
+        if self.entries.len() == FEW {
+            self.index.reserve(3 * FEW, |&(_, hash)| spread(hash));
+            for (at, entry) in self.entries.iter().enumerate() {
+                add_to(&mut self.index, at, hash_of(&entry.key));
+            }
+        }
+        if self.entries.len() == self.entries.capacity() {
+            let added = self.entries.len().max(FEW);
+            note_external(added * size_of::<Entry<V>>());
+            self.entries.reserve_exact(added);
+        }
     }
 
     /// Removes `key`, and returns it with what it mapped to.
     pub fn remove(&mut self, key: &Value) -> Option<(Value, V)> {
-        let hash = hash_of(key);
-        let at = self.position(key, hash)?;
-        self.index.find_entry(spread(hash), |&(other, _)| other as usize == at).ok()?.remove();
+        let (hash, has_index) = (hash_of(key), self.has_index());
+        let at = if has_index {
+            let matches = |&(at, other): &(u32, u32)| {
+                other == hash && is_same(&self.entries[at as usize].key, key)
+            };
+            self.index.find_entry(spread(hash), matches).ok()?.remove().0.0 as usize
+        } else {
+            self.position(key, hash)?
+        };
         let entry = &mut self.entries[at];
         let removed =
             (std::mem::replace(&mut entry.key, Value::HOLE), std::mem::take(&mut entry.value));
-        self.first +=
-            self.entries[self.first..].iter().take_while(|entry| entry.key.is_hole()).count();
+        self.len -= 1;
+        while self.entries.get(self.first as usize).is_some_and(|entry| entry.key.is_hole()) {
+            self.first += 1;
+        }
         if self.entries.len() > 2 * self.len() + 16 {
             self.compact();
         }
         Some(removed)
     }
 
+    #[inline(never)]
     fn compact(&mut self) {
-        let mut kept = 0;
-        let count_kept = |entry: &Entry<V>| {
-            kept += u32::from(!entry.key.is_hole());
-            kept.wrapping_sub(1)
-        };
-        let new_positions: Vec<u32> = self.entries.iter().map(count_kept).collect();
+        if self.len() <= FEW {
+            self.index.clear();
+        } else {
+            let mut kept = 0;
+            let count_kept = |entry: &Entry<V>| {
+                kept += u32::from(!entry.key.is_hole());
+                kept.wrapping_sub(1)
+            };
+            let new_positions: Vec<u32> = self.entries.iter().map(count_kept).collect();
+            self.index.iter_mut().for_each(|(at, _)| *at = new_positions[*at as usize]);
+        }
         self.entries.retain(|entry| !entry.key.is_hole());
-        self.entries.shrink_to(4 * self.entries.len() + 32);
-        self.index.shrink_to(2 * self.entries.len() + 16, |&(_, hash)| spread(hash));
-        self.index.iter_mut().for_each(|(at, _)| *at = new_positions[*at as usize]);
         self.first = 0;
+        if self.entries.capacity() > 8 * self.len() + 64 {
+            self.entries.shrink_to(4 * self.len() + 32);
+            self.index.shrink_to(2 * self.len() + 16, |&(_, hash)| spread(hash));
+        }
     }
 
     /// Empties the table, and returns the old contents to be dropped where that is safe.
     pub fn clear(&mut self) -> Table<V> {
-        std::mem::replace(self, Table { next_serial: self.next_serial, ..Table::default() })
+        std::mem::replace(self, Table { last_serial: self.last_serial, ..Table::default() })
     }
 
     /// The entries in order.
     pub fn iter(&self) -> impl Iterator<Item = (&Value, &V)> {
-        self.entries[self.first..]
+        self.entries[self.first as usize..]
             .iter()
             .filter(|entry| !entry.key.is_hole())
             .map(|entry| (&entry.key, &entry.value))
@@ -137,14 +209,14 @@ impl<V: Default> Table<V> {
     #[inline]
     pub fn next(&self, cursor: &mut Cursor) -> Option<(&Value, &V)> {
         let start = match self.entries.get(cursor.position) {
-            Some(entry) if entry.serial == cursor.serial => cursor.position,
-            _ if cursor.serial == 0 => 0,
-            _ => self.entries.partition_point(|entry| entry.serial < cursor.serial),
+            Some(entry) if entry.stamp == cursor.stamp => cursor.position + 1,
+            _ if cursor.stamp == 0 => 0,
+            _ => self.entries.partition_point(|entry| entry.stamp <= cursor.stamp),
         };
-        let at = (start.max(self.first)..self.entries.len())
+        let at = (start.max(self.first as usize)..self.entries.len())
             .find(|&at| !self.entries[at].key.is_hole())?;
         let entry = &self.entries[at];
-        *cursor = Cursor { position: at + 1, serial: entry.serial + 1 };
+        *cursor = Cursor { position: at, stamp: entry.stamp };
         Some((&entry.key, &entry.value))
     }
 }

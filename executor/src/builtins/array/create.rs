@@ -3,18 +3,18 @@
 use super::ARRAY;
 use super::elements::{Output, check_room};
 use crate::builtins::support::{callback, given};
-use crate::heap::{Result, Value};
-use crate::runtime::{Array, Call, Iteration, symbol};
+use crate::heap::{List, Result, Value};
+use crate::runtime::{Array, Call, Intrinsic, Iteration, is_pristine, symbol};
 
 pub(super) fn construct(call: &Call) -> Result {
     let prototype = call.prototype_or(&ARRAY)?;
     let array = match call.args {
         [length] if length.as_number().is_some() => {
-            let array = Array::with_prototype(prototype, Vec::new());
+            let array = Array::with_prototype(prototype, List::default());
             array.resize(Array::to_length(length)?);
             array
         }
-        items => Array::with_prototype(prototype, items.to_vec()),
+        items => Array::with_prototype(prototype, items.into()),
     };
     Ok(array.into())
 }
@@ -28,7 +28,9 @@ pub(super) fn of(call: &Call) -> Result {
 pub(super) fn from(call: &Call) -> Result {
     let (source, mapper) = (call.arg(0), given(call, 1).map(|_| callback(call, 1)).transpose()?);
     let put = |output: &mut Output, index: usize, item: Value| match mapper {
-        Some(mapper) => output.put(index, mapper.call(call.arg(2), &[item, index.into()])?),
+        Some(mapper) => {
+            output.put(index, mapper.call_from_here(call.arg(2), &[item, index.into()])?)
+        }
         None => output.put(index, item),
     };
     let is_known = source.is_nullish() || source.iterates_as_array();
@@ -37,7 +39,19 @@ pub(super) fn from(call: &Call) -> Result {
         let length = source.length()?;
         let mut output = Output::of_class(call.this, Some(length))?;
         check_room(length)?;
-        (0..length).try_for_each(|index| put(&mut output, index, source.get_index(index)?))?;
+        for index in 0..length {
+            // An index is never in a shape, so `{ length }` has none.
+            let has_none = source.as_object().is_some_and(|source| {
+                source.fields().is_some()
+                    && Intrinsic::ObjectPrototype.is_prototype_of(source)
+                    && is_pristine()
+            });
+            put(
+                &mut output,
+                index,
+                if has_none { Value::UNDEFINED } else { source.get_index(index)? },
+            )?;
+        }
         return output.with_length(length);
     }
     let (mut output, mut length) = (Output::of_class(call.this, None)?, 0);

@@ -1,14 +1,13 @@
 //! The methods that change an array in place.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::elements::{
     Direction, Output, check_room, dense, dense_with, element, filled, occupied, this_list,
 };
 use crate::builtins::support::{MAX_SAFE_INTEGER, relative_index, relative_range};
-use crate::heap::{Object, Result, Value, lit, note_external};
-use crate::runtime::{Call, throw};
+use crate::heap::{Object, Result, Value, lit};
+use crate::runtime::{Array, Call, throw};
 
 /// Beyond this many positions, only those that are occupied are visited.
 const LONG_RANGE: usize = 1 << 16;
@@ -19,17 +18,6 @@ pub(super) fn check_growth(length: usize, added: usize) -> Result<()> {
     } else {
         Ok(())
     }
-}
-
-/// Makes room for `added` more elements.
-#[inline]
-fn reserve(items: &mut VecDeque<Value>, added: usize) -> Result<()> {
-    if items.len() + added > items.capacity() {
-        check_room(items.len() + added)?;
-        note_external((items.len() + added) * size_of::<Value>());
-        items.reserve(added);
-    }
-    Ok(())
 }
 
 /// Stores an element, or makes a hole.
@@ -86,26 +74,32 @@ fn replace_range(list: &Object, length: usize, range: Range<usize>, items: &[Val
     list.set(lit!("length"), new_length).map(|()| new_length.into())
 }
 
+#[cold]
+fn add_to_end(call: &Call, direction: Direction) -> Result {
+    let (list, length) = this_list(call)?;
+    let end = if direction == Direction::Forward { 0 } else { length };
+    replace_range(&list, length, end..end, call.args)
+}
+
 pub(super) fn push(call: &Call) -> Result {
     if let Some(mut items) = dense(call.this) {
-        reserve(&mut items, call.args.len())?;
-        call.args.iter().for_each(|item| items.push_back(item.clone()));
+        check_room(items.len() + call.args.len())?;
+        items.extend_from_slice(call.args);
         return Ok(items.len().into());
     }
-    let (list, length) = this_list(call)?;
-    replace_range(&list, length, length..length, call.args)
+    add_to_end(call, Direction::Backward)
 }
 
 pub(super) fn unshift(call: &Call) -> Result {
     if let Some(mut items) = dense(call.this) {
-        reserve(&mut items, call.args.len())?;
-        call.args.iter().rev().for_each(|item| items.push_front(item.clone()));
+        check_room(items.len() + call.args.len())?;
+        items.insert(0, call.args);
         return Ok(items.len().into());
     }
-    let (list, length) = this_list(call)?;
-    replace_range(&list, length, 0..0, call.args)
+    add_to_end(call, Direction::Forward)
 }
 
+#[cold]
 fn remove_end(call: &Call, direction: Direction) -> Result {
     let (list, length) = this_list(call)?;
     let Some(index) = direction.next(&mut (0..length)) else {
@@ -117,7 +111,7 @@ fn remove_end(call: &Call, direction: Direction) -> Result {
 
 pub(super) fn pop(call: &Call) -> Result {
     match dense(call.this) {
-        Some(mut items) => Ok(items.pop_back().map(filled).unwrap_or_default()),
+        Some(mut items) => Ok(items.pop().map(filled).unwrap_or_default()),
         None => remove_end(call, Direction::Backward),
     }
 }
@@ -143,39 +137,29 @@ pub(super) fn spliced_range(call: &Call, length: usize) -> Result<Range<usize>> 
 pub(super) fn splice(call: &Call) -> Result {
     let (list, length) = this_list(call)?;
     let (range, added) = (spliced_range(call, length)?, call.args_from(2));
+    if list.iterates_as_array()
+        && let Some(mut items) = dense_with(&list, length)
+    {
+        check_room(length - range.len() + added.len())?;
+        let removed = items.replace(range, added);
+        drop(items);
+        return Ok(Array::create(removed).into());
+    }
     let mut removed = Output::like(&list, range.len())?;
     removed.copy(0, &list, range.clone())?;
     let removed = removed.with_length(range.len())?;
     let Some(mut items) = dense_with(&list, length) else {
         return replace_range(&list, length, range, added).map(|_| removed);
     };
-    // `removed` holds these too, so nothing is freed while the array is borrowed.
-    reserve(&mut items, added.len().saturating_sub(range.len()))?;
-    if added.len() == range.len() {
-        items.range_mut(range).zip(added).for_each(|(item, new)| item.clone_from(new));
-    } else {
-        items.drain(range.clone());
-        insert_all(&mut items, range.start, added);
-    }
+    check_room(length - range.len() + added.len())?;
+    let replaced = items.replace(range, added);
+    drop((items, replaced));
     Ok(removed)
-}
-
-/// Moves only the shorter side of the ring.
-fn insert_all(items: &mut VecDeque<Value>, at: usize, added: &[Value]) {
-    match added {
-        [] => {}
-        [item] => items.insert(at, item.clone()),
-        _ => {
-            items.rotate_left(at);
-            items.extend(added.iter().cloned());
-            items.rotate_right(at + added.len());
-        }
-    }
 }
 
 pub(super) fn reverse(call: &Call) -> Result {
     if let Some(mut items) = dense(call.this) {
-        items.make_contiguous().reverse();
+        items.reverse();
         return Ok(call.this.clone());
     }
     let (list, length) = this_list(call)?;
@@ -201,7 +185,7 @@ pub(super) fn fill(call: &Call) -> Result {
     // The elements are taken out, as those that are replaced may be freed.
     match dense_with(&list, length).map(|mut items| std::mem::take(&mut *items)) {
         Some(mut items) => {
-            items.range_mut(range).for_each(|item| item.clone_from(call.arg(0)));
+            items[range].iter_mut().for_each(|item| item.clone_from(call.arg(0)));
             dense(&list)
                 .into_iter()
                 .for_each(|mut emptied| std::mem::swap(&mut *emptied, &mut items));

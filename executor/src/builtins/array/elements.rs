@@ -1,11 +1,10 @@
 //! Reading the elements of an array-like object, and writing those of a result.
 
 use std::cell::RefMut;
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::ARRAY;
-use crate::heap::{Object, Result, Value, lit};
+use crate::heap::{List, Object, Result, Value, lit};
 use crate::runtime::{Array, Call, Key, get_cached, is_pristine, string_to_number, symbol, throw};
 
 /// The most elements that one call writes into an array. V8 runs out of memory near here.
@@ -34,14 +33,14 @@ pub(super) fn this_list(call: &Call) -> Result<(Object, usize)> {
 }
 
 /// The elements of a dense array, if a hole among them means that there is nothing to inherit either.
-#[inline]
-pub(super) fn dense(list: &Value) -> Option<RefMut<'_, VecDeque<Value>>> {
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn dense(list: &Value) -> Option<RefMut<'_, List>> {
     list.as_array().filter(|_| is_pristine())?.dense_mut()
 }
 
 /// As [`dense`], unless reading the arguments has changed the `length`.
 #[inline]
-pub(super) fn dense_with(list: &Value, length: usize) -> Option<RefMut<'_, VecDeque<Value>>> {
+pub(super) fn dense_with(list: &Value, length: usize) -> Option<RefMut<'_, List>> {
     dense(list).filter(|items| items.len() == length)
 }
 
@@ -52,6 +51,7 @@ pub(super) fn filled(item: Value) -> Value {
 }
 
 /// Throws if there is no room for this many elements.
+#[inline]
 pub(super) fn check_room(count: usize) -> Result<()> {
     if count > MAX_FILLED { throw!(RangeError, "Invalid array length") } else { Ok(()) }
 }
@@ -66,7 +66,7 @@ pub(super) fn read_all(
 }
 
 /// The element at `index`, own or inherited, if there is one.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn element(list: &Object, index: usize) -> Result<Option<Value>> {
     match list.downcast::<Array>().and_then(|array| array.item(index)) {
         None => look_up(list, index),
@@ -159,7 +159,7 @@ impl<'a> Elements<'a> {
 /// A result under construction.
 pub(super) enum Output {
     /// An ordinary array, which no program can see yet.
-    Plain(Vec<Value>),
+    Plain(List),
     /// An instance of a subclass, or an array with long gaps.
     Object(Object),
 }
@@ -193,12 +193,14 @@ impl Output {
 
     #[inline]
     fn plain(length: usize) -> Result<Output> {
-        Array::to_length(&length.into())?;
-        Ok(Output::Plain(Vec::with_capacity(if length <= MAX_FILLED { length } else { 0 })))
+        if length > MAX_FILLED {
+            return Array::to_length(&length.into()).map(|_| Output::Plain(List::default()));
+        }
+        Ok(Output::Plain(List::with_capacity(length)))
     }
 
     /// Defines an element. Indices must rise from one call to the next.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn put(&mut self, index: usize, item: Value) -> Result<()> {
         match self {
             Output::Plain(items) if index == items.len() && index < MAX_FILLED => items.push(item),
@@ -207,12 +209,13 @@ impl Output {
         Ok(())
     }
 
+    #[cold]
     fn put_slowly(&mut self, index: usize, item: Value) -> Result<()> {
         match self {
             Output::Object(object) => return object.create_property(index, item),
             Output::Plain(items) if index <= items.len() + SHORT_GAP => {
                 check_room(index + 1)?;
-                items.resize(index, Value::HOLE);
+                items.pad(index);
             }
             Output::Plain(items) => {
                 *self = Output::Object(Array::create(std::mem::take(items)).into())
@@ -228,7 +231,7 @@ impl Output {
                 dense(list).filter(|source| range.end <= source.len() && start == items.len())
         {
             check_room(start + range.len())?;
-            items.extend(source.range(range).cloned());
+            items.extend_from_slice(&source[range]);
             return Ok(());
         }
         let mut elements = Elements::forward(list, range.clone());

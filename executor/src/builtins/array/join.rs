@@ -5,12 +5,37 @@ use std::cell::RefCell;
 use super::elements::{Elements, this_list, this_object};
 use crate::builtins::object_tag;
 use crate::builtins::support::given;
-use crate::heap::{JsStr, Object, Result, Value, lit};
-use crate::runtime::{Call, StringBuilder, Table, get_cached, realm_local};
+use crate::heap::{JsStr, Object, Result, StringBuilder, Value, lit};
+use crate::runtime::{Call, get_cached};
 
-/// The lists whose elements are being converted. One that contains itself gives an empty string there.
-#[derive(Default)]
-struct Joining(RefCell<Table<()>>);
+/// A guess at the length of an element's text.
+const USUAL_LENGTH: usize = 8;
+const MAX_EXPECTED: usize = 1 << 16;
+
+thread_local! {
+    /// The identities of the lists whose elements are being converted. One that contains itself gives an empty string there.
+    static JOINING: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Keeps a list in [`JOINING`] while it lives.
+struct Joining;
+
+impl Joining {
+    fn new(list: &Object) -> Joining {
+        JOINING.with_borrow_mut(|lists| lists.push(list.bits()));
+        Joining
+    }
+}
+
+impl Drop for Joining {
+    fn drop(&mut self) {
+        JOINING.with_borrow_mut(Vec::pop);
+    }
+}
+
+fn is_being_joined(list: &Object) -> bool {
+    JOINING.with_borrow(|lists| lists.contains(&list.bits()))
+}
 
 fn join_with(
     list: &Object,
@@ -18,24 +43,25 @@ fn join_with(
     separator: &JsStr,
     push: impl Fn(&mut StringBuilder, &Value) -> Result<()>,
 ) -> Result {
-    let joining = realm_local::<Joining>();
-    if length == 0 || joining.0.borrow().get(list).is_some() {
+    if length == 0 || is_being_joined(list) {
         return Ok(lit!("").into());
     }
     JsStr::check_length((length - 1) as f64 * separator.len() as f64)?;
-    let (mut text, mut separators) = (StringBuilder::default(), 0);
+    let expected = length.saturating_mul(separator.len() + USUAL_LENGTH).min(MAX_EXPECTED);
+    let (mut text, mut separators) = (StringBuilder::with_capacity(expected, false), 0);
+    let separator = separator.units();
     let mut separate_to = |text: &mut StringBuilder, index| {
         let missing = index - std::mem::replace(&mut separators, index);
-        (0..if separator.is_empty() { 0 } else { missing }).for_each(|_| text.push(separator));
+        for _ in 0..if separator.is_empty() { 0 } else { missing } {
+            text.push_units(separator);
+        }
     };
     let mut elements = Elements::forward(list, 0..length);
     while let Some((index, item)) = elements.next()? {
         separate_to(&mut text, index);
         if item.as_object().is_some() {
-            joining.0.borrow_mut().insert(list.value().clone(), ());
-            let outcome = push(&mut text, &item);
-            joining.0.borrow_mut().remove(list);
-            outcome?;
+            let _joining = Joining::new(list);
+            push(&mut text, &item)?;
         } else if !item.is_nullish() {
             push(&mut text, &item)?;
         }

@@ -18,7 +18,9 @@ pub(super) fn find(call: &Call, direction: Direction) -> Result<(Value, Value)> 
     let mut range = 0..length;
     while let Some(index) = direction.next(&mut range) {
         let item = list.get_index(index)?;
-        if test.call(call.arg(1), &[item.clone(), index.into(), list.value().clone()])?.is_truthy()
+        if test
+            .call_from_here(call.arg(1), &[item.clone(), index.into(), list.value().clone()])?
+            .is_truthy()
         {
             return Ok((index.into(), item));
         }
@@ -34,7 +36,7 @@ fn position(
     test: impl Fn(&Value) -> bool,
 ) -> Result<Option<usize>> {
     if let Some(items) = dense(list).filter(|items| range.end <= items.len()) {
-        let mut items = items.range(range.clone());
+        let mut items = items[range.clone()].iter();
         let offset = if direction == Direction::Forward {
             items.position(test)
         } else {

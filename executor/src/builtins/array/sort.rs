@@ -21,7 +21,11 @@ impl Comparator<'_> {
     /// Whether `later`, which now comes after `earlier`, belongs before it.
     #[inline]
     fn precedes(&self, later: &Value, earlier: &Value) -> Result<bool> {
-        Ok(self.0.call(Value::undefined(), &[later.clone(), earlier.clone()])?.to_number()? < 0.0)
+        Ok(self
+            .0
+            .call_from_here(Value::undefined(), &[later.clone(), earlier.clone()])?
+            .to_number()?
+            < 0.0)
     }
 
     fn sort(&self, items: &mut [Value], spare: &mut Vec<Value>) -> Result<()> {

@@ -9,7 +9,7 @@ pub(super) fn for_each(call: &Call) -> Result {
     let ((list, length), visit) = (this_list(call)?, callback(call, 0)?);
     let mut elements = Elements::forward(&list, 0..length);
     while let Some((index, item)) = elements.next()? {
-        visit.call(call.arg(1), &[item, index.into(), list.value().clone()])?;
+        visit.call_from_here(call.arg(1), &[item, index.into(), list.value().clone()])?;
     }
     Ok(Value::UNDEFINED)
 }
@@ -19,7 +19,9 @@ pub(super) fn any_gives(call: &Call, verdict: bool) -> Result<bool> {
     let ((list, length), test) = (this_list(call)?, callback(call, 0)?);
     let mut elements = Elements::forward(&list, 0..length);
     while let Some((index, item)) = elements.next()? {
-        if test.call(call.arg(1), &[item, index.into(), list.value().clone()])?.is_truthy()
+        if test
+            .call_from_here(call.arg(1), &[item, index.into(), list.value().clone()])?
+            .is_truthy()
             == verdict
         {
             return Ok(true);
@@ -33,8 +35,10 @@ pub(super) fn map(call: &Call) -> Result {
     let (mut output, mut elements) =
         (Output::like(&list, length)?, Elements::forward(&list, 0..length));
     while let Some((index, item)) = elements.next()? {
-        output
-            .put(index, mapper.call(call.arg(1), &[item, index.into(), list.value().clone()])?)?;
+        output.put(
+            index,
+            mapper.call_from_here(call.arg(1), &[item, index.into(), list.value().clone()])?,
+        )?;
     }
     output.into_value(length)
 }
@@ -44,7 +48,9 @@ pub(super) fn filter(call: &Call) -> Result {
     let (mut output, mut elements, mut kept) =
         (Output::like(&list, 0)?, Elements::forward(&list, 0..length), 0);
     while let Some((index, item)) = elements.next()? {
-        if test.call(call.arg(1), &[item.clone(), index.into(), list.value().clone()])?.is_truthy()
+        if test
+            .call_from_here(call.arg(1), &[item.clone(), index.into(), list.value().clone()])?
+            .is_truthy()
         {
             output.put(kept, item)?;
             kept += 1;
@@ -65,7 +71,10 @@ pub(super) fn reduce(call: &Call, direction: Direction) -> Result {
         return throw!(TypeError, "Reduce of empty array with no initial value");
     };
     while let Some((index, item)) = elements.next()? {
-        total = reducer.call_with(&[total, item, index.into(), list.value().clone()])?;
+        total = reducer.call_from_here(
+            Value::undefined(),
+            &[total, item, index.into(), list.value().clone()],
+        )?;
     }
     Ok(total)
 }

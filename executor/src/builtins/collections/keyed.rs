@@ -104,7 +104,7 @@ impl<V: Stored> Keyed<V> {
     pub(super) fn for_each(call: &Call) -> Result {
         let (collection, visit) = (Self::this(call)?, callback(call, 0)?);
         for (key, value) in collection.walk(Cursor::default()) {
-            visit.call(call.arg(1), &[value, key, call.this.clone()])?;
+            visit.call_from_here(call.arg(1), &[value, key, call.this.clone()])?;
         }
         Ok(Value::UNDEFINED)
     }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::layout::create_object;
 use super::syntax_error::{located, unexpected};
 use crate::builtins::uri::read_hex;
-use crate::heap::{JsStr, Result, Units, Value};
-use crate::runtime::{Array, StringBuilder, recurse};
+use crate::heap::{JsStr, List, Result, StringBuilder, Units, Value};
+use crate::runtime::{Array, recurse};
 
 /// `JSON.parse(text)`.
 pub(crate) fn parse_json(text: &JsStr) -> Result {
@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
                 self.expect(b']', "Expected ',' or ']' after array element in")?;
             }
         }
-        Ok(Array::create(self.values.drain(first..).collect()).into())
+        Ok(Array::create(self.values.drain(first..).collect::<List>()).into())
     }
 
     fn object(&mut self) -> Result {

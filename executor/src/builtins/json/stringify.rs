@@ -4,11 +4,13 @@ use std::fmt::Write;
 
 use crate::builtins::object::string_slots;
 use crate::builtins::string::{code_points, push_code_point};
-use crate::heap::{JsStr, Object, Result, Throw, Units, Value, lit};
+use crate::heap::{JsStr, Object, Result, StringBuilder, Throw, Units, Value, lit};
 use crate::runtime::Cache;
-use crate::runtime::{Boxed, ErrorKind, Key, StringBuilder, Table, Type, recurse};
+use crate::runtime::{Boxed, ErrorKind, Key, Table, Type, recurse};
 
 const MAX_INDENT: usize = 10;
+/// Room for the text of a small record.
+const USUAL_LENGTH: usize = 128;
 
 /// `JSON.stringify(value)`: a string, or `undefined`.
 pub(crate) fn stringify_json(value: &Value) -> Result {
@@ -25,7 +27,7 @@ pub(super) fn stringify(value: &Value, replacer: &Value, space: &Value) -> Resul
     let replacer = Some(replacer).filter(|replacer| replacer.is_function());
     let indent = Some(indent.units()).filter(|indent| !indent.is_empty());
     let mut writer = Writer {
-        text: StringBuilder::default(),
+        text: StringBuilder::with_capacity(USUAL_LENGTH, false),
         replacer,
         allowed: allowed.as_deref(),
         indent,

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::builtins::string::{code_points, push_code_point};
-use crate::heap::{Result, Value};
-use crate::runtime::{Call, StringBuilder, is_whitespace, throw};
+use crate::heap::{Result, StringBuilder, Value};
+use crate::runtime::{Call, is_whitespace, throw};
 
 pub(super) fn escape(call: &Call) -> Result {
     let Some(text) = call.arg(0).as_string() else {

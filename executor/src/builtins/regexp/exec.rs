@@ -136,7 +136,7 @@ impl Found {
             Found::Custom(result) => result,
         };
         let mut texts = vec![self.matched()?.into()];
-        for capture in result.to_list()?.into_iter().skip(1) {
+        for capture in result.to_list()?.iter().skip(1).cloned() {
             texts.push(if capture.is_undefined() {
                 capture
             } else {

@@ -17,10 +17,8 @@ use super::support::{
     given, position_at, relative_index, relative_range, shared_function, this_primitive,
     wrap_if_new,
 };
-use crate::heap::{JsStr, Result, Value, lit};
-use crate::runtime::{
-    Call, Class, Member, StringBuilder, constant, method, symbol, throw, unsupported, value,
-};
+use crate::heap::{JsStr, Result, StringBuilder, Value, lit};
+use crate::runtime::{Call, Class, Member, constant, method, symbol, throw, unsupported, value};
 use transform::Side::{End, Start};
 
 pub(super) static STRING: Class = Class::new(lit!("String"), 1, construct)
@@ -32,15 +30,15 @@ pub(super) static STRING: Class = Class::new(lit!("String"), 1, construct)
     .members(&[
         constant!("length", 0),
         method!("at", 1, at),
-        method!("charAt", 1, |call| Ok(
-            position(call)?.map_or(lit!("").into(), |(text, at)| text.slice(at..at + 1).into())
-        )),
-        method!("charCodeAt", 1, char_code_at),
-        method!("codePointAt", 1, |call| {
-            Ok(position(call)?
-                .map(|(text, at)| code_point_at(text.units(), at).0.into())
-                .unwrap_or_default())
-        }),
+        method!("charAt", 1, |call| at_position(call, lit!("").into(), |text, at| text
+            .at(at)
+            .map(Value::from))),
+        method!("charCodeAt", 1, |call| at_position(call, f64::NAN.into(), |text, at| {
+            text.units().get(at).map(|unit| u32::from(unit).into())
+        })),
+        method!("codePointAt", 1, |call| at_position(call, Value::UNDEFINED, |text, at| {
+            (at < text.len()).then(|| code_point_at(text.units(), at).0.into())
+        })),
         method!("concat", 1, concat),
         method!("endsWith", 1, search::ends_with),
         method!("includes", 1, search::includes),
@@ -106,16 +104,21 @@ fn require_this(call: &Call) -> Result<()> {
 }
 
 /// `this` as a string.
-#[inline]
+#[inline(always)]
 pub(super) fn this_text(call: &Call) -> Result<JsStr> {
-    require_this(call).and_then(|()| call.this.to_js_string())
+    #[cold]
+    fn converting(call: &Call) -> Result<JsStr> {
+        require_this(call).and_then(|()| call.this.to_js_string())
+    }
+    call.this.as_string().map_or_else(|| converting(call), |text| Ok(text.clone()))
 }
 
 /// The argument at `index` as a position from 0 to `length`.
 #[inline]
 fn clamped(call: &Call, index: usize, length: usize, default: usize) -> Result<usize> {
-    given(call, index)
-        .map_or(Ok(default), |position| Ok((position.to_integer()? as usize).min(length)))
+    let Some(position) = given(call, index) else { return Ok(default) };
+    let position = position.as_index().map_or_else(|| Ok(position.to_integer()? as usize), Ok);
+    position.map(|position| position.min(length))
 }
 
 fn value_of(call: &Call) -> Result {
@@ -130,18 +133,19 @@ fn trim_end_function() -> Value {
     shared_function!("trimEnd", 0, |call| transform::trim(call, &[End])).into()
 }
 
-/// `this`, and the position that the argument names, if that is inside it.
-#[inline]
-fn position(call: &Call) -> Result<Option<(JsStr, usize)>> {
-    let (text, index) = (this_text(call)?, call.arg(0).to_integer()?);
-    Ok((index >= 0.0 && (index as usize) < text.len()).then_some((text, index as usize)))
-}
-
-fn char_code_at(call: &Call) -> Result {
-    Ok(position(call)?
-        .and_then(|(text, at)| text.units().get(at))
-        .map_or(f64::NAN, f64::from)
-        .into())
+/// What `read` finds in `this` at the position that the argument names, or else `missing`.
+#[inline(always)]
+fn at_position(call: &Call, missing: Value, read: fn(&JsStr, usize) -> Option<Value>) -> Result {
+    #[cold]
+    fn converting(call: &Call, read: fn(&JsStr, usize) -> Option<Value>) -> Result<Option<Value>> {
+        let (text, index) = (this_text(call)?, call.arg(0).to_integer()?);
+        Ok(if index < 0.0 { None } else { read(&text, index as usize) })
+    }
+    let found = match (call.this.as_string(), call.arg(0).as_index()) {
+        (Some(text), Some(index)) => read(text, index),
+        _ => converting(call, read)?,
+    };
+    Ok(found.unwrap_or(missing))
 }
 
 fn at(call: &Call) -> Result {

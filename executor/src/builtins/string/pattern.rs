@@ -4,7 +4,7 @@ use super::search::find;
 use super::{Replacement, require_this};
 use crate::builtins::regexp::{RegExp, is_regexp};
 use crate::builtins::support::given;
-use crate::heap::{JsStr, Literal, Result, Value, lit};
+use crate::heap::{JsStr, List, Literal, Result, Value, lit};
 use crate::runtime::{Array, Call, symbol, throw};
 
 /// Lets a pattern that has the method `key` do the work, with `this` and `extra` more arguments.
@@ -86,7 +86,7 @@ pub(super) fn split(call: &Call) -> Result {
         return Ok(result);
     }
     let (text, limit) = (call.this.to_js_string()?, split_limit(call)?);
-    let pieces = match given(call, 0).map(Value::to_js_string).transpose()? {
+    let pieces: List = match given(call, 0).map(Value::to_js_string).transpose()? {
         None => std::iter::once(text.into()).take(limit).collect(),
         Some(separator) if separator.is_empty() => {
             (0..text.len().min(limit)).map(|at| text.slice(at..at + 1).into()).collect()

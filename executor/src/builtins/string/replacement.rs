@@ -1,8 +1,7 @@
 //! What `replace` puts in place of each match.
 
 use super::search::find;
-use crate::heap::{JsStr, Result, Units, Value};
-use crate::runtime::StringBuilder;
+use crate::heap::{JsStr, Result, StringBuilder, Units, Value};
 
 enum Substitute<'a> {
     Function(&'a Value),

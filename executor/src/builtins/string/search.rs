@@ -7,24 +7,30 @@ use crate::runtime::{Call, throw};
 
 /// Up to this length, trying a needle at each place is quicker than preparing for the search.
 const SHORT_NEEDLE: usize = 8;
+/// The same for the text that is searched.
+const SHORT_HAYSTACK: usize = 24;
 
 /// Where `needle` first occurs in `haystack`, at or after `start`.
-#[inline]
 pub(super) fn find(haystack: Units, needle: Units, start: usize) -> Option<usize> {
     let last = haystack.len().checked_sub(needle.len()).filter(|&last| start <= last)?;
     match (haystack, needle, needle.get(0)) {
         (_, _, None) => Some(start),
-        (Units::Ascii(text), Units::Ascii(needle), Some(first)) if needle.len() <= SHORT_NEEDLE => {
-            let mut candidates =
-                text[start..=last].match_indices(char::from(first as u8)).map(|(at, _)| start + at);
-            candidates.find(|&at| needle.len() == 1 || text[at..].starts_with(needle))
-        }
         (Units::Ascii(text), Units::Ascii(needle), _) => {
-            text[start..].find(needle).map(|at| start + at)
+            let found = match (&text.as_bytes()[start..], needle.as_bytes()) {
+                (text, needle) if text.len() <= SHORT_HAYSTACK => text
+                    .windows(needle.len())
+                    .position(|part| part.iter().zip(needle).all(|(left, right)| left == right)),
+                (text, &[byte]) => memchr::memchr(byte, text),
+                (text, needle) => memchr::memmem::find(text, needle),
+            };
+            found.map(|at| start + at)
         }
-        (_, _, first) if needle.len() <= SHORT_NEEDLE => (start..=last).find(|&at| {
-            haystack.get(at) == first && haystack.slice(at..at + needle.len()) == needle
-        }),
+        (Units::Wide(text), _, Some(first)) if needle.len() <= SHORT_NEEDLE => {
+            let mut candidates =
+                text[start..=last].iter().zip(start..).filter(|(unit, _)| **unit == first);
+            candidates
+                .find_map(|(_, at)| (haystack.slice(at..at + needle.len()) == needle).then_some(at))
+        }
         _ => {
             end_of_first(&mut haystack.slice(start..haystack.len()).iter(), needle.iter().collect())
                 .map(|end| start + end - needle.len())

@@ -2,7 +2,7 @@
 
 use super::this_text;
 use crate::builtins::support::{given, show};
-use crate::heap::{JsStr, Result, Units, Value, lit};
+use crate::heap::{COPIED_PART, JsStr, Result, StringBuilder, Value, lit};
 use crate::runtime::{Call, is_whitespace, throw};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,13 +25,27 @@ pub(super) fn trim(call: &Call, sides: &[Side]) -> Result {
     Ok(text.slice(kept).into())
 }
 
-/// The first `length` units of `text` repeated without end.
-fn cycle(text: &JsStr, length: usize) -> JsStr {
-    let count = length.div_ceil(text.len().max(1));
-    match text.units() {
-        Units::Ascii(text) => JsStr::from_units(Units::Ascii(&text.repeat(count)[..length])),
-        Units::Wide(units) => JsStr::from_units(Units::Wide(&units.repeat(count)[..length])),
+/// Appends the first `length` units of `text` repeated without end.
+fn push_cycle(builder: &mut StringBuilder, text: &JsStr, length: usize) {
+    /// Beyond this many copies, they are made a block at a time.
+    const MANY: usize = 32;
+    let (units, mut left) = (text.units(), length);
+    if length > 2 * MANY * text.len()
+        && let Ok(block) = cycle(text, MANY * text.len())
+    {
+        return push_cycle(builder, &block, length);
     }
+    while left > units.len() {
+        builder.push_units(units);
+        left -= units.len();
+    }
+    builder.push_units(units.slice(0..left));
+}
+
+fn cycle(text: &JsStr, length: usize) -> Result<JsStr> {
+    let mut builder = StringBuilder::with_capacity(length, text.is_wide());
+    push_cycle(&mut builder, text, length);
+    builder.finish()
 }
 
 pub(super) fn pad(call: &Call, side: Side) -> Result {
@@ -44,8 +58,21 @@ pub(super) fn pad(call: &Call, side: Side) -> Result {
         return Ok(text.into());
     }
     JsStr::check_length(length)?;
-    let padding = cycle(&filler, length as usize - text.len());
-    if side == Side::Start { padding.join(&text) } else { text.join(&padding) }.map(Value::from)
+    let (length, missing) = (length as usize, length as usize - text.len());
+    if text.len() > COPIED_PART {
+        let padding = cycle(&filler, missing)?;
+        return if side == Side::Start { padding.join(&text) } else { text.join(&padding) }
+            .map(Value::from);
+    }
+    let mut padded = StringBuilder::with_capacity(length, text.is_wide() || filler.is_wide());
+    if side == Side::End {
+        padded.push(&text);
+    }
+    push_cycle(&mut padded, &filler, missing);
+    if side == Side::Start {
+        padded.push(&text);
+    }
+    padded.finish().map(Value::from)
 }
 
 pub(super) fn repeat(call: &Call) -> Result {
@@ -54,5 +81,6 @@ pub(super) fn repeat(call: &Call) -> Result {
         return throw!(RangeError, "Invalid count value: {}", show(call.arg(0)));
     }
     let length = count * text.len() as f64;
-    JsStr::check_length(length).map(|()| cycle(&text, length as usize).into())
+    JsStr::check_length(length)?;
+    cycle(&text, length as usize).map(Value::from)
 }

@@ -4,8 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::this_text;
 use crate::builtins::support::{given, show};
-use crate::heap::{JsStr, Result, Units, Value};
-use crate::runtime::{Call, StringBuilder, throw};
+use crate::heap::{JsStr, Result, StringBuilder, Units, Value};
+use crate::runtime::{Call, throw};
 
 /// Each code point, or lone surrogate.
 pub(crate) fn code_points(units: Units) -> impl Iterator<Item = u32> + Clone {
@@ -60,9 +60,6 @@ pub(super) fn from_code_point(call: &Call) -> Result {
 /// Applies `convert` to the text between lone surrogates, which stay as they are.
 fn convert_text(text: &JsStr, convert: fn(&str) -> String) -> Result {
     let (mut converted, mut run) = (StringBuilder::default(), String::new());
-    if let Units::Ascii(text) = text.units() {
-        return Ok(convert(text).into());
-    }
     for decoded in char::decode_utf16(text.units().iter()) {
         match decoded {
             Ok(character) => run.push(character),
@@ -76,12 +73,21 @@ fn convert_text(text: &JsStr, convert: fn(&str) -> String) -> Result {
     converted.finish().map(Value::from)
 }
 
+#[inline]
+fn change_case(call: &Call, ascii: impl Fn(u8) -> u8, other: fn(&str) -> String) -> Result {
+    let text = this_text(call)?;
+    match text.units() {
+        Units::Ascii(text) => Ok(JsStr::from_ascii_with(text, ascii).into()),
+        Units::Wide(_) => convert_text(&text, other),
+    }
+}
+
 pub(crate) fn to_lower_case(call: &Call) -> Result {
-    convert_text(&this_text(call)?, str::to_lowercase)
+    change_case(call, |byte| byte.to_ascii_lowercase(), str::to_lowercase)
 }
 
 pub(crate) fn to_upper_case(call: &Call) -> Result {
-    convert_text(&this_text(call)?, str::to_uppercase)
+    change_case(call, |byte| byte.to_ascii_uppercase(), str::to_uppercase)
 }
 
 pub(super) fn normalize(call: &Call) -> Result {

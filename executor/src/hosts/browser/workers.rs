@@ -103,7 +103,7 @@ fn forward_error(parent: &Parent, event: &Obj<Event>) {
             let event = event.with(lit!("error"), Value::NULL);
             ERROR_FIELDS
                 .into_iter()
-                .zip(&fields)
+                .zip(fields.iter())
                 .fold(event, |event, (name, value)| event.with(name, value))
         };
         if event().fire(worker)? {

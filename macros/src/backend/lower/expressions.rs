@@ -143,6 +143,19 @@ impl Lowering<'_> {
         parts
     }
 
+    /// `left + right` in one step, if `right` is a template or a chain of `+` on strings.
+    pub(super) fn append(&mut self, left: Operand, right: &Expression) -> Option<Operand> {
+        let mut parts = match right {
+            Expression::TemplateLiteral(template) => self.template_parts(template),
+            Expression::BinaryExpression(sum) if is_concatenation(sum) => {
+                self.concatenation_parts(sum)
+            }
+            _ => return None,
+        };
+        parts.insert(0, self.call_runtime("sum_part", [Arg::Own(left)]));
+        Some(self.call_runtime("template", [Arg::Slice(parts)]))
+    }
+
     /// `left && right`, `left || right` or `left ?? right`.
     pub(super) fn short_circuit(
         &mut self,

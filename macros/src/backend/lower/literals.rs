@@ -35,11 +35,19 @@ impl Lowering<'_> {
     }
 
     pub(super) fn template(&mut self, template: &TemplateLiteral) -> Operand {
+        match self.template_parts(template) {
+            parts if template.expressions.is_empty() => parts[0],
+            parts => self.call_runtime("template", [Arg::Slice(parts)]),
+        }
+    }
+
+    /// The texts and values of a template, as primitives. There is at least one.
+    pub(super) fn template_parts(&mut self, template: &TemplateLiteral) -> Vec<Operand> {
         let mut parts = Vec::new();
         for (index, quasi) in template.quasis.iter().enumerate() {
             let text = quasi.value.cooked.as_ref().map_or("", |cooked| cooked.as_str());
             if template.expressions.is_empty() {
-                return self.string(text, quasi.lone_surrogates);
+                return vec![self.string(text, quasi.lone_surrogates)];
             }
             parts.extend((!text.is_empty()).then(|| self.string(text, quasi.lone_surrogates)));
             if let Some(part) = template.expressions.get(index) {
@@ -47,7 +55,7 @@ impl Lowering<'_> {
                 parts.push(self.call_runtime("template_part", [Arg::Own(value)]));
             }
         }
-        self.call_runtime("template", [Arg::Slice(parts)])
+        parts
     }
 
     /// The first argument of a template's tag.

@@ -1,8 +1,8 @@
 //! Properties and other things that can be assigned to: reading, writing, updating and deleting them.
 
 use oxc_ast::ast::{
-    AssignmentExpression, Expression, MemberExpression, PropertyKey, SimpleAssignmentTarget,
-    UpdateExpression,
+    AssignmentExpression, AssignmentOperator, Expression, MemberExpression, PropertyKey,
+    SimpleAssignmentTarget, UpdateExpression,
 };
 use oxc_syntax::operator::UpdateOperator;
 
@@ -191,11 +191,15 @@ impl Lowering<'_> {
         let place = self.place(target);
         let old = self.load(&place);
         let compute_and_store = |this: &mut Self| {
-            let right =
-                this.named_expression(right, if operator.is_logical() { &name } else { "" });
-            let value = operator
-                .to_binary_operator()
-                .map_or(right, |operator| this.binary(operator, old, right));
+            let appended =
+                (*operator == AssignmentOperator::Addition).then(|| this.append(old, right));
+            let value = appended.flatten().unwrap_or_else(|| {
+                let right =
+                    this.named_expression(right, if operator.is_logical() { &name } else { "" });
+                operator
+                    .to_binary_operator()
+                    .map_or(right, |operator| this.binary(operator, old, right))
+            });
             this.store(&place, value);
             value
         };

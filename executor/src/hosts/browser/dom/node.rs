@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     console::prints,
-    heap::{JsStr, Result, Value},
+    heap::{JsStr, Result, StringBuilder, Value},
     hosts::browser::window::unsupported_names,
-    runtime::{Call, Class, Member, StringBuilder, accessor, constant, getter, method, throw},
+    runtime::{Call, Class, Member, accessor, constant, getter, method, throw},
     web::events::{EVENT_TARGET, interface, target_hooks},
 };
 

@@ -113,7 +113,7 @@ impl Index {
         let candidates = if self.is_multi_entry && found.as_array().is_some() {
             found.to_list()?
         } else {
-            vec![found]
+            [found].into()
         };
         Ok(candidates.iter().filter_map(Key::of).collect())
     }

@@ -175,7 +175,10 @@ fn pack(options: &Value) -> Result {
 fn unpack(luggage: Message, entry: Entry) -> Result {
     let (luggage, process) = (luggage.open()?.0, process()?);
     let own = [process.get(lit!("argv"))?.get_index(0)?, entry.script().source().path.into()];
-    process.set(lit!("argv"), array_of(own.into_iter().chain(luggage.get_index(1)?.to_list()?)))?;
+    process.set(
+        lit!("argv"),
+        array_of(own.into_iter().chain(luggage.get_index(1)?.to_list()?.to_vec())),
+    )?;
     process.set(lit!("env"), luggage.get_index(2)?)?;
     luggage.get_index(0)
 }

@@ -8,9 +8,6 @@ use crate::heap::{Result, Throw, Value, lit};
 use crate::hosts::node::library::next_tick;
 use crate::runtime::{Call, ErrorKind, Key, array_of, get_cached, native};
 
-/// This many listeners are copied without allocating.
-const FEW: usize = 4;
-
 pub(super) fn emit(call: &Call) -> Result {
     let (events, name) = (events_of(call.this)?, call.arg(0).to_key()?);
     if name.is(lit!("error")) {
@@ -20,24 +17,17 @@ pub(super) fn emit(call: &Call) -> Result {
     // Listeners that come or go meanwhile do not change who hears this event.
     match listeners.as_array() {
         None if listeners.is_undefined() => return Ok(false.into()),
-        None => notify(call, std::slice::from_ref(&listeners))?,
-        Some(list) if list.len() <= FEW => {
-            let few: [Value; FEW] =
-                std::array::from_fn(|index| list.item(index).unwrap_or_default());
-            notify(call, &few[..list.len()])?;
-        }
-        Some(_) => notify(call, &listeners.collect()?)?,
+        None => notify(call, &listeners)?,
+        Some(_) => listeners.to_list()?.iter().try_for_each(|listener| notify(call, listener))?,
     }
     Ok(true.into())
 }
 
-#[inline]
-fn notify(call: &Call, listeners: &[Value]) -> Result<()> {
-    for listener in listeners {
-        let returned = listener.call(call.this, call.args_from(1))?;
-        if returned.as_object().is_some() && get_cached!(call.this, &CAPTURES)?.is_truthy() {
-            capture_rejection(call, &returned)?;
-        }
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn notify(call: &Call, listener: &Value) -> Result<()> {
+    let returned = listener.call_from_here(call.this, call.args_from(1))?;
+    if returned.as_object().is_some() && get_cached!(call.this, &CAPTURES)?.is_truthy() {
+        capture_rejection(call, &returned)?;
     }
     Ok(())
 }

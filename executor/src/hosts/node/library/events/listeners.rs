@@ -1,22 +1,23 @@
 //! Adding, removing and listing an emitter's listeners.
 
-use std::cell::Cell;
-
-use super::{EMITTING, events_of, max_listeners};
+use super::{COUNT, EMITTING, EVENTS, events_of, max_listeners};
 use crate::builtins::Map;
 use crate::console::errors::validate_function;
 use crate::console::{Options, emit_warning, inspect_with};
-use crate::heap::{Gc, Literal, Managed, Obj, Object, Result, Value, lit, traced};
-use crate::runtime::{Array, Attributes, Call, ErrorKind, Key, array_of, get_cached, native};
+use crate::heap::{Literal, Obj, Object, Result, Value, lit};
+use crate::runtime::{
+    Array, Attributes, Call, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, Intrinsic, Key,
+    Preset, array_of, get_cached,
+};
 
 /// On a long list: how often each function is in it, so that removing one that occurs once need not search it all.
 static TALLY: Literal = Literal::ascii("tally").private();
 const LONG_LIST: usize = 32;
 
 /// What `events`, which may be missing, has under `name`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn stored(events: &Value, name: &Key) -> Result {
-    events.as_object().map_or(Ok(Value::UNDEFINED), |object| object.get_for(name, events))
+    if events.as_object().is_some() { events.get_quickly(name) } else { Ok(Value::UNDEFINED) }
 }
 
 fn listed(emitter: &Value, name: &Value) -> Result<Vec<Value>> {
@@ -45,57 +46,59 @@ fn stands_for(listener: &Value, wanted: &Value) -> bool {
 }
 
 pub(super) fn reset(emitter: &Value) -> Result<()> {
-    emitter.set(lit!("_events"), Object::with_prototype(None))?;
-    emitter.set(lit!("_eventsCount"), 0)
+    emitter.set(&EVENTS, Object::with_prototype(None))?;
+    emitter.set(&COUNT, 0)
 }
 
+#[inline]
 fn count_name(emitter: &Value, change: f64) -> Result<()> {
-    emitter.set(lit!("_eventsCount"), get_cached!(emitter, "_eventsCount")?.to_number()? + change)
+    let key = Key::from(&COUNT);
+    emitter.set_quickly(&key, (emitter.get_quickly(&key)?.to_number()? + change).into(), true)
 }
 
-/// Emits `newListener` or `removeListener`, if anybody listens for it.
-fn announce(
-    emitter: &Value,
-    event: &'static Literal,
-    name: &Value,
-    listener: &Value,
-) -> Result<()> {
-    if stored(&events_of(emitter)?, &event.into())?.is_undefined() {
-        return Ok(());
-    }
-    emitter.invoke(lit!("emit"), &[event.into(), name.clone(), listener.clone()]).map(drop)
+/// Emits `newListener` or `removeListener`.
+#[cold]
+fn announce(emitter: &Value, event: &'static Literal, name: &Value, listener: Value) -> Result<()> {
+    emitter.invoke(lit!("emit"), &[event.into(), name.clone(), listener]).map(drop)
 }
 
 pub(super) fn add(call: &Call, in_front: bool) -> Result {
     let (emitter, name, listener) = (call.this, call.arg(0).to_key()?, call.arg(1));
     validate_function(listener, "listener")?;
-    if events_of(emitter)?.is_undefined() {
+    let mut events = events_of(emitter)?;
+    if events.is_undefined() {
         reset(emitter)?;
+        events = events_of(emitter)?;
+    } else if !stored(&events, &lit!("newListener").into())?.is_undefined() {
+        announce(emitter, lit!("newListener"), call.arg(0), original(listener))?;
+        events = events_of(emitter)?;
     }
-    announce(emitter, lit!("newListener"), call.arg(0), &original(listener))?;
-    let events = events_of(emitter)?;
     let mut existing = stored(&events, &name)?;
     if existing.is_function() {
-        existing = Object::from(Array::create(vec![existing])).with(&EMITTING, 0).into();
+        existing = Object::from(Array::create([existing])).with(&EMITTING, 0).into();
         events.set(&name, &existing)?;
     }
     if let Some(list) = existing.as_array() {
-        if let Some(mut items) = list.dense_mut() {
-            if in_front {
-                items.push_front(listener.clone())
-            } else {
-                items.push_back(listener.clone())
-            }
-        }
-        update_tally(list, listener, 1.0);
+        add_to_list(list, listener, in_front);
         warn_of_leak(emitter, &name, list)?;
     } else {
-        events.set(&name, listener)?;
+        events.set_quickly(&name, listener.clone(), true)?;
         count_name(emitter, 1.0)?;
     }
     Ok(emitter.clone())
 }
 
+#[inline(never)]
+fn add_to_list(list: &Obj<Array>, listener: &Value, in_front: bool) {
+    match list.dense_mut() {
+        Some(mut items) if in_front => items.insert(0, std::slice::from_ref(listener)),
+        Some(mut items) => items.push(listener.clone()),
+        None => {}
+    }
+    update_tally(list, listener, 1.0);
+}
+
+#[inline(never)]
 fn warn_of_leak(emitter: &Value, name: &Key, list: &Obj<Array>) -> Result<()> {
     let (limit, count) = (max_listeners(emitter)?.to_number()?, list.len());
     if !(limit > 0.0 && count as f64 > limit) || list.object().has_own(lit!("warned")) {
@@ -114,36 +117,39 @@ fn warn_of_leak(emitter: &Value, name: &Key, list: &Obj<Array>) -> Result<()> {
     emit_warning(&[warning.with(lit!("count"), count).into()])
 }
 
-struct Once {
-    emitter: Value,
-    name: Value,
-    listener: Value,
-    has_fired: Cell<bool>,
-}
-traced!(Once { emitter, name, listener });
-impl Managed for Once {}
-
-/// `adder` names the method that adds the wrapper.
-pub(super) fn add_once(call: &Call, adder: &'static Literal) -> Result {
-    fn fire(call: &Call) -> Result {
-        let once = call.captured::<Once>(0);
-        if once.has_fired.replace(true) {
-            return Ok(Value::UNDEFINED);
-        }
-        once.emitter
-            .invoke(lit!("removeListener"), &[once.name.clone(), call.callee.value().clone()])?;
-        once.listener.call(&once.emitter, call.args)
+/// What `once` adds. It captures the emitter, the name and the listener, and its state says whether it has fired.
+static WRAPPER: FunctionInfo = FunctionInfo::native(lit!("wrapper"), 0, |call| {
+    if call.callee.object().state().replace(1) != 0 {
+        return Ok(Value::UNDEFINED);
     }
-    let (emitter, name, listener) = (call.this.clone(), call.arg(0).clone(), call.arg(1).clone());
-    validate_function(&listener, "listener")?;
-    let once = Gc::new(Once { emitter, name, listener, has_fired: Cell::new(false) });
-    let wrapper = native!("wrapper", 0, fire, [once.into()]);
-    wrapper.set(lit!("listener"), call.arg(1))?;
-    call.this.invoke(adder, &[call.arg(0).clone(), wrapper]).map(|_| call.this.clone())
+    let (emitter, name, listener) = (call.capture(0), call.capture(1), call.capture(2));
+    get_cached!(emitter, "removeListener")?
+        .call_from_here(emitter, &[name.clone(), call.callee.value().clone()])?;
+    listener.call_from_here(emitter, call.args)
+});
+
+/// `adder` finds the method that adds the wrapper.
+#[inline]
+pub(super) fn add_once(call: &Call, adder: fn(&Value) -> Result) -> Result {
+    static PROPERTIES: Preset<3> = Preset::new([
+        (lit!("length"), Attributes::CONFIGURABLE),
+        (lit!("name"), Attributes::CONFIGURABLE),
+        (lit!("listener"), Attributes::ALL),
+    ]);
+    let (emitter, name, listener) = (call.this, call.arg(0), call.arg(1));
+    validate_function(listener, "listener")?;
+    let (prototype, function) = (Intrinsic::FunctionPrototype.get(), Function { info: &WRAPPER });
+    let captures = [emitter.clone(), name.clone(), listener.clone()];
+    let wrapper = Obj::allocate(EMPTY_SHAPE, Some(prototype), function, PROPERTIES.len(), captures);
+    PROPERTIES
+        .define(wrapper.object(), [WRAPPER.length.into(), WRAPPER.name.into(), listener.clone()]);
+    adder(emitter)?
+        .call_from_here(emitter, &[name.clone(), wrapper.into()])
+        .map(|_| emitter.clone())
 }
 
 fn update_tally(list: &Obj<Array>, listener: &Value, change: f64) {
-    let tally = list.object().data_value(&TALLY);
+    let tally = list.value().get_quickly(&Key::from(&TALLY)).unwrap_or_default();
     let Some(tally) = tally.downcast::<Map>() else { return };
     let wrapped = Some(original(listener)).filter(|wrapped| !wrapped.strict_equals(listener));
     for function in wrapped.iter().chain([listener]) {
@@ -167,6 +173,7 @@ fn occurs_once(list: &Obj<Array>, wanted: &Value) -> bool {
 }
 
 /// Takes out the last listener that stands for `wanted`.
+#[inline(never)]
 fn take_from(list: &Obj<Array>, wanted: &Value) -> Option<Value> {
     let length = list.len();
     let matches =
@@ -175,13 +182,14 @@ fn take_from(list: &Obj<Array>, wanted: &Value) -> Option<Value> {
         true => (0..length).flat_map(|inset| [inset, length - 1 - inset]).find(matches),
         false => (0..length).rfind(matches),
     };
-    let removed = list.dense_mut()?.remove(index?)?;
+    let removed = list.dense_mut()?.remove(index?..index? + 1).pop()?;
     update_tally(list, &removed, -1.0);
     Some(removed)
 }
 
-fn forget(emitter: &Value, name: &Key) -> Result<()> {
-    events_of(emitter)?.to_object()?.delete(name)?;
+#[inline]
+fn forget(emitter: &Value, events: &Value, name: &Key) -> Result<()> {
+    events.to_object()?.delete(name)?;
     count_name(emitter, -1.0)
 }
 
@@ -190,19 +198,22 @@ pub(super) fn remove(call: &Call) -> Result {
     validate_function(wanted, "listener")?;
     let events = events_of(emitter)?;
     let existing = stored(&events, &name)?;
-    let removed = match existing.as_array() {
+    match existing.as_array() {
         Some(list) if take_from(list, wanted).is_some() => {
             if list.len() == 1 {
                 events.set(&name, existing.get_index(0)?)?;
             }
-            wanted.clone()
         }
         None if existing.is_function() && stands_for(&existing, wanted) => {
-            forget(emitter, &name).map(|()| original(&existing))?
+            forget(emitter, &events, &name)?
         }
         _ => return Ok(emitter.clone()),
-    };
-    announce(emitter, lit!("removeListener"), call.arg(0), &removed).map(|()| emitter.clone())
+    }
+    if !stored(&events, &lit!("removeListener").into())?.is_undefined() {
+        let removed = if existing.is_function() { original(&existing) } else { wanted.clone() };
+        announce(emitter, lit!("removeListener"), call.arg(0), removed)?;
+    }
+    Ok(emitter.clone())
 }
 
 pub(super) fn remove_all(call: &Call) -> Result {
@@ -221,7 +232,7 @@ pub(super) fn remove_all(call: &Call) -> Result {
                 emitter.invoke(lit!("removeListener"), &[name.clone(), listener])?;
             }
         } else if count_of(emitter, name)? > 0 {
-            forget(emitter, name)?;
+            forget(emitter, &events_of(emitter)?, name)?;
         }
     }
     Ok(emitter.clone())

@@ -15,35 +15,48 @@ pub(super) use self::targets::require_signal;
 use super::shared;
 use crate::builtins::symbol_for;
 use crate::console::errors::{validate_boolean, validate_number};
-use crate::heap::{Literal, Object, Result, Value, lit};
+use crate::heap::{Literal, Obj, Object, Result, Value, lit};
 use crate::runtime::{
-    Attributes, Call, Class, accessor, class, get_cached, method, realm_local, unsupported, value,
+    Attributes, Call, Class, EMPTY_SHAPE, Key, Preset, accessor, class, get_cached, method,
+    realm_local, unsupported, value,
 };
 
+static EVENTS: Literal = Literal::ascii("_events");
+static COUNT: Literal = Literal::ascii("_eventsCount");
+static LIMIT: Literal = Literal::ascii("_maxListeners");
 static CAPTURES: Literal = Literal::ascii("kCapture").symbol();
 static ERROR_MONITOR: Literal = Literal::ascii("events.errorMonitor").symbol();
 /// Node tunes itself with these two. They are here because they show when an emitter is printed.
 static SHAPE_MODE: Literal = Literal::ascii("shapeMode").symbol();
 static EMITTING: Literal = Literal::ascii("events.emitting").symbol();
 
+/// The properties of a new emitter.
+static USUAL: Preset<5> = Preset::new([
+    (&EVENTS, Attributes::ALL),
+    (&COUNT, Attributes::ALL),
+    (&LIMIT, Attributes::ALL),
+    (&SHAPE_MODE, Attributes::ALL),
+    (&CAPTURES, Attributes::ALL),
+]);
+/// The most properties of a subclass that get room beside those.
+const MAX_FIELDS: u8 = 32;
+
 pub(crate) static EVENT_EMITTER: Class = Class::new(lit!("EventEmitter"), 1, construct)
     .enumerable()
     .members(&[
         value!(&CAPTURES, || false.into()),
-        value!("_events", Value::default),
-        value!("_eventsCount", || 0.into()),
-        value!("_maxListeners", Value::default),
+        value!(&EVENTS, Value::default),
+        value!(&COUNT, || 0.into()),
+        value!(&LIMIT, Value::default),
         method!("setMaxListeners", 1, set_max_listeners),
         method!("getMaxListeners", 0, |call| max_listeners(call.this)),
         method!("emit", 1, dispatch::emit),
         value!("addListener", add_listener_function),
         value!("on", add_listener_function),
         method!("prependListener", 2, |call| listeners::add(call, true)),
-        method!("once", 2, |call| listeners::add_once(call, lit!("on"))),
-        method!("prependOnceListener", 2, |call| listeners::add_once(
-            call,
-            lit!("prependListener")
-        )),
+        method!("once", 2, |call| listeners::add_once(call, |emitter| get_cached!(emitter, "on"))),
+        method!("prependOnceListener", 2, |call| listeners::add_once(call, |emitter| emitter
+            .get(lit!("prependListener")))),
         value!("removeListener", remove_listener_function),
         value!("off", remove_listener_function),
         method!("removeAllListeners", 1, listeners::remove_all),
@@ -89,8 +102,31 @@ fn construct(call: &Call) -> Result {
     if call.new_target.is_undefined() {
         return init_with(call.this, call.arg(0)).map(|()| Value::UNDEFINED);
     }
-    let emitter = Value::from(Object::with_prototype(Some(call.new_prototype(&EVENT_EMITTER)?)));
-    init_with(&emitter, call.arg(0)).map(|()| emitter)
+    let own_fields =
+        call.new_target.as_function().map_or(0, |class| class.info.fields.min(MAX_FIELDS));
+    let prototype = call.new_prototype(&EVENT_EMITTER)?;
+    let emitter =
+        Object::from(Obj::allocate(EMPTY_SHAPE, Some(prototype), (), USUAL.len() + own_fields, []));
+    if !(call.arg(0).is_nullish() && init_as_usual(&emitter)) {
+        init_with(&emitter, call.arg(0))?;
+    }
+    Ok(emitter.into())
+}
+
+/// Does what [`init_with`] would to a new object, if its prototypes change none of that. Returns whether it did.
+#[inline]
+fn init_as_usual(emitter: &Object) -> bool {
+    let Some(prototype) = emitter.prototype() else { return false };
+    let is_unset = |key| prototype.get_by_shapes(key).is_some_and(|value| value.is_undefined());
+    let captures = EVENT_EMITTER.prototype().get_by_shapes(&CAPTURES);
+    let Some(captures) =
+        captures.filter(|_| is_unset(&EVENTS) && is_unset(&LIMIT) && USUAL.is_unguarded(emitter))
+    else {
+        return false;
+    };
+    let (events, captures) = (Object::with_prototype(None).into(), captures.is_truthy().into());
+    USUAL.define(emitter, [events, 0.into(), Value::UNDEFINED, false.into(), captures]);
+    true
 }
 
 /// Sets up a new instance of a native subclass.
@@ -106,8 +142,9 @@ fn init_with(emitter: &Value, options: &Value) -> Result<()> {
     if is_new {
         listeners::reset(emitter)?;
     }
-    let limit = emitter.get(lit!("_maxListeners"))?;
-    emitter.set(lit!("_maxListeners"), if limit.is_truthy() { limit } else { Value::UNDEFINED })?;
+    if !emitter.get(&LIMIT)?.is_truthy() {
+        emitter.set(&LIMIT, Value::UNDEFINED)?;
+    }
     emitter.set(&SHAPE_MODE, !is_new)?;
     let asked = if options.is_nullish() {
         Value::UNDEFINED
@@ -128,9 +165,9 @@ pub(crate) fn emit(emitter: &Value, name: &str, args: &[Value]) -> Result<bool> 
     emitter.invoke(lit!("emit"), &[&[name.into()], args].concat()).map(|heard| heard.is_truthy())
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn events_of(emitter: &Value) -> Result {
-    get_cached!(emitter, "_events")
+    emitter.get_quickly(&Key::from(&EVENTS))
 }
 
 fn set_captures(call: &Call) -> Result {
@@ -152,11 +189,11 @@ fn set_default_limit(limit: f64) -> Result {
 }
 
 fn max_listeners(emitter: &Value) -> Result {
-    let own = get_cached!(emitter, "_maxListeners")?;
+    let own = emitter.get_quickly(&Key::from(&LIMIT))?;
     Ok(if own.is_undefined() { default_limit() } else { own })
 }
 
 fn set_max_listeners(call: &Call) -> Result {
-    call.this.set(lit!("_maxListeners"), validate_number(call.arg(0), "setMaxListeners", 0.0)?)?;
+    call.this.set(&LIMIT, validate_number(call.arg(0), "setMaxListeners", 0.0)?)?;
     Ok(call.this.clone())
 }

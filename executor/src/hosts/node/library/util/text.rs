@@ -39,7 +39,7 @@ pub(super) fn style(call: &Call) -> Result {
     let names = if call.arg(0).as_array().is_some() {
         call.arg(0).to_list()?
     } else {
-        vec![call.arg(0).clone()]
+        [call.arg(0).clone()].into()
     };
     let (mut opening, mut closing) = (String::new(), String::new());
     for name in names.iter().filter(|name| !name.strict_equals(&lit!("none").into())) {
