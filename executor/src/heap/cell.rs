@@ -20,6 +20,8 @@ use super::{Result, Trace, Tracer, Value};
 pub enum Kind {
     /// On a free list.
     Free,
+    /// Being dropped.
+    Released,
     /// A string that holds its own characters.
     FlatString,
     /// A part of a string, or two strings joined.
@@ -40,6 +42,10 @@ pub enum Kind {
     Function,
     /// A promise, which may also be an async call.
     Promise,
+    /// A generator.
+    Generator,
+    /// An async generator.
+    AsyncGenerator,
 }
 
 #[repr(C)]
@@ -64,6 +70,8 @@ pub(super) struct VTable {
     pub run: unsafe fn(CellRef, Result) -> Result<()>,
     pub resume: Option<Resume>,
     pub exotic: Option<&'static ExoticHooks>,
+    /// For an object whose Rust data has nothing to drop: the size of the cell before its captures. Otherwise zero.
+    pub simple_size: usize,
 }
 
 impl VTable {
@@ -76,20 +84,19 @@ impl VTable {
             run: |_, _| Ok(()),
             resume: None,
             exotic: None,
+            simple_size: 0,
         }
     }
 }
 
 /// A `#[repr(C)]` cell that starts with a header.
 pub(super) trait Layout: Sized + 'static {
-    /// The values that follow the cell, and are dropped with it.
+    /// Drops the values that the cell owns outside the `Self`.
     ///
     /// # Safety
-    /// `cell` is alive.
+    /// `cell` is being released.
     #[inline(always)]
-    unsafe fn trailing(cell: NonNull<Self>) -> *mut [Value] {
-        ptr::slice_from_raw_parts_mut(cell.cast().as_ptr(), 0)
-    }
+    unsafe fn drop_outlying(_cell: NonNull<Self>) {}
 }
 
 /// One count of a cell. It has the bits of the [`Value`] for that cell.
@@ -130,7 +137,7 @@ impl CellRef {
 
     /// # Safety
     /// `header` is a live cell of this thread.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn retain(header: NonNull<Header>) -> CellRef {
         // SAFETY: the caller vouches for the cell, whose address is not zero.
         unsafe {
@@ -182,8 +189,11 @@ impl CellRef {
 impl Clone for CellRef {
     #[inline(always)]
     fn clone(&self) -> CellRef {
-        // SAFETY: our count keeps the cell alive.
-        unsafe { CellRef::retain(self.pointer()) }
+        // SAFETY: our count keeps the cell alive. Told so, LLVM removes a clone that is dropped at once.
+        unsafe {
+            std::hint::assert_unchecked(self.header().count.get() != 0);
+            CellRef::retain(self.pointer())
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! The cycle collector: trial deletion over every cell of the thread.
 //!
 //! With the counts that cells hold of each other taken away, a cell that still has a count is held from outside. What
-//! those cells do not reach is garbage. The collector frees nothing itself: it empties the garbage's mutable places,
-//! and counting does the rest.
+//! those cells do not reach is garbage. Most of that is *simple*, holding only values, and is freed on the spot. Where Rust
+//! data is involved, the collector only empties the mutable places, and counting does the rest.
 
 use std::cell::Cell;
 use std::ops::Deref;
@@ -10,13 +10,13 @@ use std::ptr::NonNull;
 
 use super::InlineLocal;
 use super::cell::{CellRef, Header};
+use super::instance::Base;
 use super::pages;
-use super::release::is_releasing;
 use super::trace::{MARK, Pass};
-use super::{Trace, Tracer};
+use super::{Kind, Trace, Tracer, Value, env};
 
 /// The heap grows by at least this much between collections.
-const MIN_ALLOWANCE: usize = 1 << 20;
+const MIN_ALLOWANCE: usize = 1 << 19;
 
 thread_local! {
     /// Bytes that may still be allocated before the next collection.
@@ -58,18 +58,32 @@ extern "C" fn allowance_spent() {
 
 /// Frees every unreachable cycle, and returns empty pages to the system.
 pub fn collect() {
-    if is_releasing() || COLLECTING.replace(true) {
+    if COLLECTING.replace(true) {
         return;
     }
     let mut tracer = Tracer { pass: Pass::Subtract, reached: Vec::new(), visited: 0 };
-    let (garbage, live_cells, live_values) = find_garbage(&mut tracer);
-    // A heap that is mostly alive is likely to stay so: look at it less often.
-    let growth = if garbage.len() < live_cells / 8 { 3 } else { 1 };
-    tracer.pass = Pass::Clear;
-    for cell in &garbage {
-        visit_children(cell.pointer(), &mut tracer);
+    let with_data = subtract(&mut tracer);
+
+    (tracer.pass, tracer.visited) = (Pass::Reach, 0);
+    let mut live_cells = 0;
+    for_each_traced(|cell, header| {
+        if header.count.get() > 0 {
+            reach(cell, &mut tracer, |_| live_cells += 1);
+        }
+    });
+    let live_values = tracer.visited;
+
+    let mut to_empty = Vec::new();
+    for cell in with_data {
+        // SAFETY: the cell is live; the count keeps it so until all the garbage is emptied.
+        reach(cell, &mut tracer, |cell| to_empty.push(unsafe { CellRef::retain(cell) }));
     }
-    drop(garbage);
+    // A heap that is mostly alive is likely to stay so: look at it less often.
+    let growth = if sweep() + to_empty.len() < live_cells / 8 { 3 } else { 1 };
+    tracer.pass = Pass::Clear;
+    to_empty.iter().for_each(|cell| visit_children(cell.pointer(), &mut tracer));
+    drop(to_empty);
+
     let live_bytes = pages::trim().max(live_values * pages::WORD);
     ALLOWANCE.set((live_bytes * growth).max(MIN_ALLOWANCE));
     COLLECTING.set(false);
@@ -80,43 +94,102 @@ fn visit_children(cell: NonNull<Header>, tracer: &mut Tracer) {
     unsafe { (cell.as_ref().vtable.trace)(cell, tracer) }
 }
 
+#[inline(always)]
 fn for_each_traced(mut visit: impl FnMut(NonNull<Header>, &Header)) {
-    pages::for_each_cell(|cell| {
-        // SAFETY: a cell in use starts with a header.
-        let header = unsafe { cell.cast::<Header>().as_ref() };
-        if header.is_traced() {
-            visit(cell.cast(), header);
-        }
-    });
+    pages::for_each_cell(
+        #[inline(always)]
+        |cell| {
+            let cell = cell.cast::<Header>();
+            // SAFETY: any cell has a kind, and one in use starts with a whole header.
+            unsafe {
+                if (&raw const (*cell.as_ptr()).kind).read().is_traced() {
+                    visit(cell, cell.as_ref());
+                }
+            }
+        },
+    );
 }
 
-/// Returns the garbage, and how many cells and values are alive. Every count is as it was when this returns.
-fn find_garbage(tracer: &mut Tracer) -> (Vec<CellRef>, usize, usize) {
-    for_each_traced(|cell, _| visit_children(cell, tracer));
+/// Visits each cell that `cell` refers to, if it is simple. Returns whether it is.
+///
+/// # Safety
+/// `cell` is a traced cell in use, and `visit` runs no other code.
+#[inline(always)]
+unsafe fn visit_if_simple(cell: NonNull<Header>, mut visit: impl FnMut(&CellRef)) -> bool {
+    let mut visit = |value: &Value| value.cell().into_iter().for_each(&mut visit);
+    // SAFETY: the kind or the vtable says what the cell is. Nothing is written during the visit.
+    unsafe {
+        if cell.as_ref().kind == Kind::Env {
+            env::slots(cell).iter().for_each(|slot| visit(slot.peek()));
+            return true;
+        }
+        let (size, base) = (cell.as_ref().vtable.simple_size, cell.cast::<Base>());
+        if size != 0 {
+            visit(base.as_ref().prototype.peek());
+            base.as_ref().slots().iter().for_each(|slot| visit(slot.peek()));
+            (*Base::captures(base, size)).iter().for_each(visit);
+        }
+        size != 0
+    }
+}
 
-    (tracer.pass, tracer.visited) = (Pass::Reach, 0);
-    for_each_traced(|cell, header| {
-        if header.count.get() > 0 && header.mark() {
+/// Takes away the counts that cells hold of each other, and lists the cells that are not simple.
+fn subtract(tracer: &mut Tracer) -> Vec<NonNull<Header>> {
+    let mut with_data = Vec::new();
+    for_each_traced(|cell, _| {
+        // SAFETY: the cell is traced, and only counts change.
+        if !unsafe { visit_if_simple(cell, |child| child.header().uncount_if_traced()) } {
             visit_children(cell, tracer);
-            while let Some(reached) = tracer.reached.pop() {
-                visit_children(reached, tracer);
+            with_data.push(cell);
+        }
+    });
+    with_data
+}
+
+/// Marks all that `start` leads to, gives back the counts that those cells hold, and tells `found` of each.
+#[inline]
+fn reach(start: NonNull<Header>, tracer: &mut Tracer, mut found: impl FnMut(NonNull<Header>)) {
+    // SAFETY: the collector passes only live cells.
+    let mut next = unsafe { start.as_ref() }.mark().then_some(start);
+    while let Some(cell) = next {
+        found(cell);
+        visit_children(cell, tracer);
+        next = tracer.reached.pop();
+    }
+}
+
+/// Unmarks the marked cells, frees the others, and returns how many those were. They are all simple, and only they
+/// refer to each other. Their counts of traced cells have been taken away already, which leaves their strings.
+fn sweep() -> usize {
+    let (mut freed, mut strings, mut large) = (0, Vec::new(), Vec::new());
+    for_each_traced(|cell, header| {
+        let size_class = header.size_class.get();
+        if size_class & MARK != 0 {
+            return header.size_class.set(size_class & !MARK);
+        }
+        freed += 1;
+        // SAFETY: nothing uses the cell again, and its counts of strings move. A child that was freed before it still
+        // has a kind to read: pages stay until they are trimmed, and large cells go last.
+        unsafe {
+            visit_if_simple(cell, |child| {
+                let kind = (&raw const (*child.pointer().as_ptr()).kind).read();
+                if kind != Kind::Free && !kind.is_traced() {
+                    strings.push(std::ptr::read(child));
+                }
+            });
+            if header.kind != Kind::Env {
+                cell.cast::<Base>().as_ref().free_spill();
+            }
+            match size_class {
+                pages::LARGE => large.push(cell),
+                _ => pages::free(cell.cast(), size_class),
             }
         }
     });
-    let live_values = tracer.visited;
-
-    tracer.pass = Pass::Restore;
-    let (mut garbage, mut live_cells) = (Vec::new(), 0);
-    for_each_traced(|cell, header| {
-        if header.size_class.replace(header.size_class.get() & !MARK) & MARK == 0 {
-            visit_children(cell, tracer);
-            // SAFETY: the cell is live; the count keeps it so until all the garbage is cleared.
-            garbage.push(unsafe { CellRef::retain(cell) });
-        } else {
-            live_cells += 1;
-        }
-    });
-    (garbage, live_cells, live_values)
+    // SAFETY: as above.
+    large.into_iter().for_each(|cell| unsafe { pages::free(cell.cast(), pages::LARGE) });
+    drop(strings);
+    freed
 }
 
 /// Collects if a cell holds a user's Rust data, whose destructor should not wait for the heap to grow.

@@ -28,11 +28,19 @@ pub enum Signal {
     Pull,
     /// Out: yield this.
     Yield,
+    /// Out: wait for this, and then yield its value.
+    YieldAwaited,
     /// Out: yield this result object as it is, for `yield*`.
     Forward,
 }
 
 impl Signal {
+    /// Whether the body has to wait for what it handed out.
+    #[inline(always)]
+    pub fn is_wait(self) -> bool {
+        matches!(self, Signal::Await | Signal::Pull)
+    }
+
     /// The input that continues a coroutine with `outcome`.
     #[inline]
     pub fn carrying(outcome: Result) -> (Signal, Value) {
@@ -43,18 +51,25 @@ impl Signal {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Suspended,
+    Running,
+    RunningAsMicrotask,
+    Ended,
+}
+
 /// The part of a frame that does not depend on its size.
 pub struct Channel {
     signal: Cell<Signal>,
-    running: Cell<bool>,
-    is_microtask: Cell<bool>,
-    has_ended: Cell<bool>,
+    state: Cell<State>,
     value: Slot,
     /// The function being run. Only the end of the body empties it, so the body may borrow from it.
     callee: Slot,
 }
 
 /// What the body of an async function or a generator works with.
+#[repr(C)]
 pub struct Frame<const N: usize> {
     channel: Channel,
     /// The arguments, then each value that lives across a suspension.
@@ -73,13 +88,10 @@ impl<const N: usize> std::ops::Deref for Frame<N> {
 impl Channel {
     #[inline(always)]
     fn new(callee: Value) -> Channel {
-        let (running, is_microtask, has_ended, value) = Default::default();
         Channel {
             signal: Cell::new(Signal::Next),
-            running,
-            is_microtask,
-            has_ended,
-            value,
+            state: Cell::new(State::Suspended),
+            value: Slot::default(),
             callee: Slot::new(callee),
         }
     }
@@ -114,7 +126,7 @@ impl Channel {
     /// Whether the body runs as a microtask, with nothing else on the stack.
     #[inline(always)]
     pub(crate) fn is_microtask(&self) -> bool {
-        self.is_microtask.get()
+        self.state.get() == State::RunningAsMicrotask
     }
 
     /// Sets what [`Channel::is_returning`] says.
@@ -148,18 +160,28 @@ impl Future for Suspension<'_> {
     }
 }
 
+/// It starts with its channel, whatever its type.
+#[repr(C)]
 struct Coroutine<F, const N: usize> {
+    /// Holds no values once the body has ended.
+    frame: ManuallyDrop<Frame<N>>,
     /// Initialized until the frame says that the body has ended.
     future: UnsafeCell<MaybeUninit<F>>,
-    frame: Frame<N>,
 }
 
 impl<F, const N: usize> Drop for Coroutine<F, N> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        if !self.frame.has_ended.get() {
+        #[cold]
+        fn abandon<F, const N: usize>(this: &mut Coroutine<F, N>) {
             // SAFETY: the future is initialized, and goes before the frame that it borrows.
-            unsafe { self.future.get_mut().assume_init_drop() };
+            unsafe {
+                this.future.get_mut().assume_init_drop();
+                ManuallyDrop::drop(&mut this.frame);
+            }
+        }
+        if self.frame.state.get() != State::Ended {
+            abandon(self);
         }
     }
 }
@@ -184,21 +206,22 @@ impl<F: Future<Output = Result> + 'static, const N: usize> Coroutine<F, N> {
         // SAFETY: passed on from the caller.
         let Coroutine { future, frame } =
             unsafe { &header.cast::<Instance<T, Self>>().as_ref().extra };
+        let running = if is_microtask { State::RunningAsMicrotask } else { State::Running };
         assert!(
-            !frame.running.replace(true),
+            frame.state.get() == State::Suspended,
             "a coroutine was resumed while running, or after its end"
         );
-        frame.is_microtask.set(is_microtask);
+        frame.state.set(running);
         frame.offer(signal, value);
-        // SAFETY: `running` stays set after the end, so there is a future and this is its only borrow. A cell never moves.
+        // SAFETY: it was suspended, so there is a future and this is its only borrow. A cell never moves.
         let body = unsafe { Pin::new_unchecked((*future.get()).assume_init_mut()) };
         match body.poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Pending => {
-                frame.running.set(false);
+                frame.state.set(State::Suspended);
                 (frame.signal.get(), frame.value.take())
             }
             Poll::Ready(outcome) => {
-                frame.has_ended.set(true);
+                frame.state.set(State::Ended);
                 // SAFETY: it is dropped this once, since the frame now says so.
                 unsafe { (*future.get()).assume_init_drop() };
                 for slot in &frame.slots {
@@ -229,7 +252,7 @@ impl<F: Future<Output = Result> + 'static, const N: usize> Coroutine<F, N> {
                 ManuallyDrop::new(Instance::<T, Self>::allocate(vtable, place, data, 0, []));
             let coroutine =
                 &raw mut (*object.object().0.pointer().cast::<Instance<T, Self>>().as_ptr()).extra;
-            let frame = &raw mut (*coroutine).frame;
+            let frame = (&raw mut (*coroutine).frame).cast::<Frame<N>>();
             (&raw mut (*frame).channel).write(Channel::new(callee));
             (&raw mut (*frame).slots).cast::<[Value; N]>().write(slots);
             (&raw mut (*coroutine).future).cast::<F>().write(start(&*frame));
@@ -239,6 +262,26 @@ impl<F: Future<Output = Result> + 'static, const N: usize> Coroutine<F, N> {
 }
 
 impl<T: Native> Obj<T> {
+    /// The slot of the function that the object's coroutine runs, until its end.
+    #[inline(always)]
+    fn callee_slot(&self) -> Option<&Slot> {
+        self.0.0.header().vtable.resume?;
+        // SAFETY: a cell that can be resumed has a coroutine as its extra part.
+        Some(&unsafe { self.0.0.view::<Instance<T, Channel>>() }.extra.callee)
+    }
+
+    /// The function that the object's coroutine runs; `undefined` if it has none, or after its end.
+    pub(crate) fn coroutine_callee(&self) -> Value {
+        self.callee_slot().map(Slot::get).unwrap_or_default()
+    }
+
+    /// The Rust data of that function.
+    #[inline(always)]
+    pub(crate) fn coroutine_callee_data<F: Native + Copy>(&self) -> Option<F> {
+        // SAFETY: copying runs no other code.
+        unsafe { self.callee_slot()?.peek() }.downcast().map(|callee| **callee)
+    }
+
     /// An object that carries a coroutine. `body` is an `async fn`, which starts at the first [`Object::resume`].
     #[inline(always)]
     pub(crate) fn with_coroutine<const N: usize>(

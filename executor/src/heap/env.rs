@@ -15,7 +15,7 @@ struct EnvCell {
 /// # Safety
 /// `header` is a live `EnvCell` for as long as the result is used.
 #[inline(always)]
-unsafe fn slots<'a>(header: NonNull<Header>) -> &'a [Slot] {
+pub(super) unsafe fn slots<'a>(header: NonNull<Header>) -> &'a [Slot] {
     let cell = header.cast::<EnvCell>();
     // SAFETY: `Env::create` wrote `len` slots after the cell.
     unsafe { slice::from_raw_parts(cell.add(1).cast().as_ptr(), cell.as_ref().len) }
@@ -23,9 +23,12 @@ unsafe fn slots<'a>(header: NonNull<Header>) -> &'a [Slot] {
 
 impl Layout for EnvCell {
     #[inline(always)]
-    unsafe fn trailing(cell: NonNull<EnvCell>) -> *mut [Value] {
-        // SAFETY: `len` slots follow the cell, and a slot is transparent over its value.
-        unsafe { ptr::slice_from_raw_parts_mut(cell.add(1).cast().as_ptr(), cell.as_ref().len) }
+    unsafe fn drop_outlying(cell: NonNull<EnvCell>) {
+        // SAFETY: `len` slots follow the cell.
+        unsafe {
+            ptr::slice_from_raw_parts_mut(cell.add(1).cast::<Slot>().as_ptr(), cell.as_ref().len)
+                .drop_in_place();
+        }
     }
 }
 
@@ -40,7 +43,7 @@ pub enum Env {}
 
 impl Env {
     /// A scope of `len` variables, none of them initialized.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn create(len: usize) -> Value {
         assert!(len <= u32::MAX as usize / size_of::<Slot>());
         // SAFETY: the slots that the vtable reads are written here.

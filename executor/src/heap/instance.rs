@@ -29,6 +29,8 @@ pub(super) struct Counts {
     spilled: Cell<bool>,
     pub flags: Cell<u8>,
     pub state: Cell<u8>,
+    /// With no padding, one store writes all the fields.
+    _spare: u8,
     /// How many unchanging values follow the cell.
     captures: u16,
 }
@@ -93,7 +95,7 @@ impl Base {
     /// # Safety
     /// The slots have been dropped or moved.
     #[inline(always)]
-    unsafe fn free_spill(&self) {
+    pub unsafe fn free_spill(&self) {
         if self.counts.spilled.get() {
             let room = self.slots.get().cast::<MaybeUninit<Slot>>().as_ptr();
             // SAFETY: `grow` leaked a box of this length.
@@ -107,33 +109,65 @@ impl Base {
     }
 }
 
-impl Drop for Base {
+impl Base {
+    /// # Safety
+    /// The object is being released.
     #[inline(always)]
-    fn drop(&mut self) {
+    unsafe fn drop_slots(&self) {
+        let len = usize::from(self.counts.len.get());
         // SAFETY: the written slots are dropped once, here.
         unsafe {
-            ptr::slice_from_raw_parts_mut(
-                self.slots.get().as_ptr(),
-                usize::from(self.counts.len.get()),
-            )
-            .drop_in_place();
+            ptr::slice_from_raw_parts_mut(self.slots.get().as_ptr(), len).drop_in_place();
             self.free_spill();
+        }
+    }
+
+    /// The captures of `this`, an object whose cell has `size` bytes before them.
+    ///
+    /// # Safety
+    /// `this` is alive.
+    #[inline(always)]
+    pub unsafe fn captures(this: NonNull<Base>, size: usize) -> *mut [Value] {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let first = this.byte_add(size).cast().as_ptr();
+            ptr::slice_from_raw_parts_mut(first, this.as_ref().counts.captures.into())
         }
     }
 }
 
 impl<T: Native, Extra: 'static> Layout for Instance<T, Extra> {
-    /// A function's captures.
     #[inline(always)]
-    unsafe fn trailing(cell: NonNull<Self>) -> *mut [Value] {
-        // SAFETY: the captures follow the cell.
+    unsafe fn drop_outlying(cell: NonNull<Self>) {
+        /// Out of line for the objects that seldom have properties, whose release then needs fewer registers.
+        #[inline(never)]
+        unsafe extern "C" fn drop_slots(base: &Base) {
+            // SAFETY: passed on from the caller.
+            unsafe { base.drop_slots() }
+        }
+        // SAFETY: passed on from the caller.
         unsafe {
-            let len = if matches!(T::KIND, Kind::Function) {
-                cell.as_ref().base.counts.captures
-            } else {
-                0
-            };
-            ptr::slice_from_raw_parts_mut(cell.add(1).cast().as_ptr(), len.into())
+            let base = &cell.as_ref().base;
+            if size_of::<T>() == 0 {
+                base.drop_slots();
+            } else if base.counts.capacity.get() != 0 {
+                std::hint::cold_path();
+                drop_slots(base);
+            }
+            Self::captures(cell).drop_in_place();
+        }
+    }
+}
+
+impl<T: Native, Extra> Instance<T, Extra> {
+    /// # Safety
+    /// `cell` is alive.
+    #[inline(always)]
+    pub unsafe fn captures(cell: NonNull<Self>) -> *mut [Value] {
+        match T::KIND {
+            // SAFETY: passed on from the caller.
+            Kind::Function => unsafe { Base::captures(cell.cast(), size_of::<Self>()) },
+            _ => &mut [],
         }
     }
 }
@@ -149,6 +183,7 @@ impl<T: Native, Extra: Trace + 'static> Instance<T, Extra> {
             )
         },
         exotic: T::EXOTIC,
+        simple_size: if mem::needs_drop::<(T, Extra)>() { 0 } else { size_of::<Self>() },
         ..VTable::leaf::<Self>()
     };
 
@@ -161,15 +196,16 @@ impl<T: Native, Extra: Trace + 'static> Instance<T, Extra> {
             while base.pop().is_some() {}
         } else {
             // SAFETY: outside the clearing pass, visiting runs no other code.
-            unsafe { (base.slots().trace(tracer), (*Self::trailing(header.cast())).trace(tracer)) };
+            unsafe { (base.slots().trace(tracer), (*Self::captures(header.cast())).trace(tracer)) };
         }
         base.prototype.trace(tracer);
         data.trace(tracer);
         extra.trace(tracer);
     }
 
-    /// After the cell come either `captures` (for a function) or room for `inline` slots. Each part is written straight to
-    /// its place: copying a whole `Instance` would make the processor wait for the small stores that built it.
+    /// After the cell come `values`, which are a function's captures or another object's first slots, and then room for
+    /// `spare` slots. Each part is written straight to its place: copying a whole `Instance` would make the processor wait
+    /// for the small stores that built it.
     ///
     /// # Safety
     /// `vtable` is [`Self::VTABLE`], except perhaps for `resume`. The caller writes `extra` before it allocates again.
@@ -178,13 +214,14 @@ impl<T: Native, Extra: Trace + 'static> Instance<T, Extra> {
         vtable: &'static VTable,
         (shape, prototype): (ShapeId, Option<Object>),
         data: T,
-        inline: u8,
-        captures: [Value; N],
+        spare: u8,
+        values: [Value; N],
     ) -> Obj<T> {
         const { assert!(T::KIND as u8 >= Kind::Object as u8 && N <= u16::MAX as usize) };
-        const { assert!(N == 0 || matches!(T::KIND, Kind::Function)) };
-        let (data, captures) = (ManuallyDrop::new(data), ManuallyDrop::new(captures));
-        // SAFETY: all but `extra` is written here, and no slot counts as written yet.
+        let (captures, len) = if matches!(T::KIND, Kind::Function) { (N, 0) } else { (0, N) };
+        let capacity = u8::try_from(len + usize::from(spare)).expect("an object has few slots");
+        let (data, values) = (ManuallyDrop::new(data), ManuallyDrop::new(values));
+        // SAFETY: all but `extra` is written here.
         unsafe {
             let write = |header: Header, instance: NonNull<Self>| {
                 let (base, room) = (&raw mut (*instance.as_ptr()).base, instance.add(1));
@@ -192,20 +229,21 @@ impl<T: Native, Extra: Trace + 'static> Instance<T, Extra> {
                 (&raw mut (*base).header).write(header);
                 (&raw mut (*base).prototype)
                     .write(Slot::new(prototype.map_or(Value::NULL, Value::from)));
-                (&raw mut (*base).slots).write(Cell::new(room.cast::<Slot>().add(N)));
+                (&raw mut (*base).slots).write(Cell::new(room.cast::<Slot>().add(captures)));
                 (&raw mut (*base).counts).write(Counts {
-                    capacity: Cell::new(inline),
-                    captures: N as u16,
+                    len: Cell::new(len as u8),
+                    capacity: Cell::new(capacity),
+                    captures: captures as u16,
                     ..Counts::default()
                 });
                 (&raw mut (*instance.as_ptr()).data).write(ManuallyDrop::into_inner(data));
-                room.cast().write(ManuallyDrop::into_inner(captures));
+                room.cast().write(ManuallyDrop::into_inner(values));
             };
             Obj(
                 Object(CellRef::allocate(
                     T::KIND,
                     vtable,
-                    (N + usize::from(inline)) * size_of::<Value>(),
+                    (N + usize::from(spare)) * size_of::<Value>(),
                     write,
                 )),
                 PhantomData,

@@ -9,7 +9,7 @@ use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{mem, ptr};
 
-use super::cell::{CellRef, Layout};
+use super::cell::CellRef;
 use super::instance::{Base, Instance};
 use super::{Kind, Result, Slot, Trace, Value};
 
@@ -106,18 +106,38 @@ impl Object {
         self.base().slot(index).unwrap_or_default()
     }
 
+    /// The value in slot `index`, if there is such a slot.
+    #[inline(always)]
+    pub(crate) fn try_slot(&self, index: usize) -> Option<Value> {
+        self.base().slot(index)
+    }
+
+    /// Overwrites slot `index`. If there is none, gives the value back.
+    #[inline(always)]
+    pub(crate) fn try_set_slot(&self, index: usize, value: Value) -> Option<Value> {
+        // SAFETY: the old value is dropped only after the borrow has ended.
+        let Some(slot) = unsafe { self.base().slots() }.get(index) else { return Some(value) };
+        let old = slot.replace(value);
+        drop(old);
+        None
+    }
+
+    /// Whether [`Object::push_slot`] can do without allocating.
+    #[inline(always)]
+    pub(crate) fn has_spare_slot(&self) -> bool {
+        self.base().counts.len.get() != self.base().counts.capacity.get()
+    }
+
     /// Overwrites slot `index`, if there is one.
     #[inline(always)]
     pub(crate) fn set_slot(&self, index: usize, value: Value) {
-        // SAFETY: the old value is dropped only after the borrow has ended.
-        let old = unsafe { self.base().slots() }.get(index).map(|slot| slot.replace(value));
-        drop(old);
+        self.try_set_slot(index, value);
     }
 
     #[inline(always)]
     pub(crate) fn push_slot(&self, value: Value) {
         let base = self.base();
-        if base.counts.len.get() == base.counts.capacity.get() {
+        if !self.has_spare_slot() {
             base.grow();
         }
         // SAFETY: there is room for one more slot.
@@ -180,14 +200,15 @@ impl PartialEq for Object {
 pub struct Obj<T>(pub(super) Object, pub(super) PhantomData<T>);
 
 impl<T: Native> Obj<T> {
-    /// An object with room for `inline` slots in its own cell; a function may have `captures`.
+    /// An object with `values` as its captures if it is a function, and otherwise as its first slots. It has room for
+    /// `spare` more slots in its own cell.
     #[inline(always)]
     pub(crate) fn allocate<const N: usize>(
         shape: ShapeId,
         prototype: Option<Object>,
         data: T,
-        inline: u8,
-        captures: [Value; N],
+        spare: u8,
+        values: [Value; N],
     ) -> Obj<T> {
         // SAFETY: the vtable is the type's own.
         unsafe {
@@ -195,8 +216,8 @@ impl<T: Native> Obj<T> {
                 const { &Instance::<T>::VTABLE },
                 (shape, prototype),
                 data,
-                inline,
-                captures,
+                spare,
+                values,
             )
         }
     }
@@ -205,7 +226,7 @@ impl<T: Native> Obj<T> {
     #[inline(always)]
     pub(crate) fn captures(&self) -> &[Value] {
         // SAFETY: a function has no extra part, its captures never change, and any other object has none.
-        unsafe { &*Instance::<T>::trailing(self.0.0.pointer().cast()) }
+        unsafe { &*Instance::<T>::captures(self.0.0.pointer().cast()) }
     }
 }
 
@@ -295,6 +316,17 @@ impl Value {
         if self.as_object().is_some() {
             // SAFETY: as in `as_object`; the count moves.
             Ok(unsafe { mem::transmute::<Value, Object>(self) })
+        } else {
+            Err(self)
+        }
+    }
+
+    /// As [`Value::downcast`], or the value back.
+    #[inline(always)]
+    pub fn into_typed<T: Native>(self) -> std::result::Result<Obj<T>, Value> {
+        if self.downcast::<T>().is_some() {
+            // SAFETY: as in `downcast`; the count moves.
+            Ok(unsafe { mem::transmute::<Value, Obj<T>>(self) })
         } else {
             Err(self)
         }

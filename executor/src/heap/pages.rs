@@ -18,14 +18,13 @@ pub(super) const WORD: usize = 8;
 const PAGE_BYTES: usize = 8 * 1024;
 const CLASSES: usize = 65;
 /// The size class of a cell that has an allocation of its own.
-const LARGE: u8 = 0;
+pub(super) const LARGE: u8 = 0;
 
 /// A cell on a free list. It overlays the header, so that a walk can read the kind of any cell.
 #[repr(C)]
 struct FreeCell {
     count_and_shape: [u8; 6],
     kind: Kind,
-    size_class: u8,
     next: *mut FreeCell,
 }
 
@@ -101,7 +100,7 @@ extern "C" fn refill(size_class: u8) -> NonNull<FreeCell> {
             let page = Page { start: from_system(PAGE_BYTES), size_class };
             for cell in page.cells().rev() {
                 // SAFETY: the page is new, so nothing uses its cells.
-                unsafe { link(list, cell, size_class) };
+                unsafe { link(list, cell) };
             }
             heap.pages.borrow_mut().push(page);
         }
@@ -112,12 +111,13 @@ extern "C" fn refill(size_class: u8) -> NonNull<FreeCell> {
 /// # Safety
 /// `cell` is an unused cell of that size class, and on no list.
 #[inline]
-unsafe fn link(list: &Cell<*mut FreeCell>, cell: NonNull<u8>, size_class: u8) {
-    let cell = cell.cast::<FreeCell>();
-    let free = FreeCell { count_and_shape: [0; 6], kind: Kind::Free, size_class, next: list.get() };
+unsafe fn link(list: &Cell<*mut FreeCell>, cell: NonNull<u8>) {
+    let cell = cell.cast::<FreeCell>().as_ptr();
     // SAFETY: the caller gives the memory up, and the smallest cell holds a header.
-    unsafe { cell.write(free) };
-    list.set(cell.as_ptr());
+    unsafe {
+        (&raw mut (*cell).kind).write(Kind::Free);
+        (&raw mut (*cell).next).write(list.replace(cell));
+    }
 }
 
 /// # Safety
@@ -130,7 +130,7 @@ pub(super) unsafe fn free(cell: NonNull<u8>, size_class: u8) {
     }
     // SAFETY: `allocate` gives only classes that have a list; the rest is passed on from the caller.
     PAGES.with_inline(|heap| unsafe {
-        link(heap.free.get_unchecked(usize::from(size_class)), cell, size_class)
+        link(heap.free.get_unchecked(usize::from(size_class)), cell)
     });
 }
 
@@ -156,11 +156,14 @@ fn is_free(cell: NonNull<u8>) -> bool {
     unsafe { (&raw const (*cell.cast::<FreeCell>().as_ptr()).kind).read() == Kind::Free }
 }
 
-/// Visits each cell in use. The visitor must neither allocate nor free cells.
+/// Visits each cell, free ones included. The visitor must not allocate, and may free only cells that are not [`LARGE`].
+#[inline(always)]
 pub(super) fn for_each_cell(mut visit: impl FnMut(NonNull<u8>)) {
     PAGES.with_inline(|heap| {
         for page in heap.pages.borrow().iter() {
-            page.cells().filter(|&cell| !is_free(cell)).for_each(&mut visit);
+            for cell in page.cells() {
+                visit(cell);
+            }
         }
         heap.large.borrow().keys().copied().for_each(visit);
     });
@@ -179,7 +182,7 @@ pub(super) fn trim() -> usize {
             }
             for cell in page.cells().rev().filter(|&cell| is_free(cell)) {
                 // SAFETY: the cell is free, and the lists were emptied above.
-                unsafe { link(&heap.free[usize::from(page.size_class)], cell, page.size_class) };
+                unsafe { link(&heap.free[usize::from(page.size_class)], cell) };
             }
             true
         });

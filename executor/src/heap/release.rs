@@ -1,20 +1,25 @@
 //! What happens to a cell when its last count goes.
+//!
+//! A release drops what the cell holds, and so recurses down a chain. It may use a window of the stack. One that finds
+//! itself outside opens a small window of its own, and works off in a loop whatever does not fit in that.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
 
 use super::cell::{Header, Layout};
 use super::{InlineLocal, Kind, pages};
 
-/// Releases nest this deep; deeper ones are put off, so that a long chain cannot overflow the stack.
-const MAX_NESTED_RELEASES: u32 = 32;
+const WINDOW_BYTES: usize = 256 << 10;
+/// What a release may take of a stack whose size is not known.
+const SMALL_WINDOW_BYTES: usize = 16 << 10;
 
 struct Releases {
-    depth: Cell<u32>,
-    any_put_off: Cell<bool>,
+    /// The lowest address of the window.
+    floor: Cell<usize>,
+    is_looping: Cell<bool>,
     put_off: RefCell<Vec<NonNull<Header>>>,
     panic: Cell<Option<Box<dyn Any + Send>>>,
 }
@@ -22,17 +27,36 @@ struct Releases {
 thread_local! {
     static RELEASES: ManuallyDrop<Releases> = const {
         ManuallyDrop::new(Releases {
-            depth: Cell::new(0),
-            any_put_off: Cell::new(false),
+            floor: Cell::new(0),
+            is_looping: Cell::new(false),
             put_off: RefCell::new(Vec::new()),
             panic: Cell::new(None),
         })
     };
 }
 
-/// Whether some cell is half dropped, which the collector must not see.
-pub(super) fn is_releasing() -> bool {
-    RELEASES.with_inline(|releases| releases.depth.get() > 0)
+/// Roughly where the stack has got to.
+#[inline(always)]
+pub fn stack_address() -> usize {
+    let marker = MaybeUninit::<u8>::uninit();
+    marker.as_ptr().addr()
+}
+
+fn with_window<R>(bytes: usize, body: impl FnOnce() -> R) -> R {
+    struct Restore(usize);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            RELEASES.with_inline(|releases| releases.floor.set(self.0));
+        }
+    }
+    let floor = stack_address().wrapping_sub(bytes);
+    let _restore = Restore(RELEASES.with_inline(|releases| releases.floor.replace(floor)));
+    body()
+}
+
+/// Runs `body`, which has megabytes of stack to itself, with quicker releases.
+pub fn with_room_to_release<R>(body: impl FnOnce() -> R) -> R {
+    with_window(WINDOW_BYTES, body)
 }
 
 /// Drops the cell's contents and frees it. It cannot unwind, like the allocator's slow paths: that spares each drop and
@@ -41,30 +65,50 @@ pub(super) fn is_releasing() -> bool {
 /// # Safety
 /// `header` starts a `C` whose count is zero.
 pub(super) unsafe extern "C" fn release<C: Layout>(header: NonNull<Header>) {
-    RELEASES.with_inline(
-        #[inline(always)]
-        |releases| {
-            let depth = releases.depth.get();
-            if depth >= MAX_NESTED_RELEASES {
-                return releases.put_off(header);
+    let floor = RELEASES.with_inline(|releases| releases.floor.get());
+    // SAFETY: the cell is ours alone, and is not used after it is freed.
+    unsafe {
+        // A destructor may start a collection, which must pass the half-dropped cell by.
+        (&raw mut (*header.as_ptr()).kind).write(Kind::Released);
+        if stack_address().wrapping_sub(floor) > WINDOW_BYTES {
+            return release_in_loop(header);
+        }
+        let destroy = AssertUnwindSafe(|| {
+            C::drop_outlying(header.cast());
+            header.cast::<C>().drop_in_place();
+            pages::free(header.cast(), header.as_ref().size_class.get());
+        });
+        if let Err(panic) = panic::catch_unwind(destroy) {
+            hold(panic);
+        }
+    }
+}
+
+/// # Safety
+/// As for [`release`].
+#[cold]
+#[inline(never)]
+unsafe extern "C" fn release_in_loop(header: NonNull<Header>) {
+    RELEASES.with_inline(|releases| {
+        if releases.is_looping.replace(true) {
+            return releases.put_off.borrow_mut().push(header);
+        }
+        with_window(SMALL_WINDOW_BYTES, || {
+            let mut next = Some(header);
+            while let Some(header) = next {
+                // SAFETY: only cells with no count are put off, each once.
+                unsafe { (header.as_ref().vtable.release)(header) };
+                next = releases.put_off.borrow_mut().pop();
             }
-            releases.depth.set(depth + 1);
-            // SAFETY: the cell is ours alone, and is not used after it is freed.
-            let destroy = AssertUnwindSafe(|| unsafe {
-                let size_class = header.as_ref().size_class.get();
-                C::trailing(header.cast()).drop_in_place();
-                header.cast::<C>().drop_in_place();
-                pages::free(header.cast(), size_class);
-            });
-            if let Err(panic) = panic::catch_unwind(destroy) {
-                releases.hold(header, panic);
-            }
-            if releases.any_put_off.get() && depth == 0 {
-                releases.catch_up();
-            }
-            releases.depth.set(depth);
-        },
-    );
+        });
+        releases.put_off.take();
+        releases.is_looping.set(false);
+    });
+}
+
+#[cold]
+fn hold(panic: Box<dyn Any + Send>) {
+    RELEASES.with_inline(|releases| releases.panic.set(Some(panic)));
 }
 
 /// Carries on with the panic of a destructor that a release had to hold back, if there was one.
@@ -72,32 +116,5 @@ pub fn resume_held_panic() {
     let held = RELEASES.with_inline(|releases| releases.panic.take());
     if let Some(panic) = held.filter(|_| !std::thread::panicking()) {
         panic::resume_unwind(panic);
-    }
-}
-
-impl Releases {
-    /// The cell was not freed, so it is left as a kind that the collector passes by.
-    #[cold]
-    fn hold(&self, header: NonNull<Header>, panic: Box<dyn Any + Send>) {
-        // SAFETY: the memory is still allocated, and nothing refers to it.
-        unsafe { (&raw mut (*header.as_ptr()).kind).write(Kind::FlatString) };
-        self.panic.set(Some(panic));
-    }
-
-    #[cold]
-    fn put_off(&self, header: NonNull<Header>) {
-        self.any_put_off.set(true);
-        self.put_off.borrow_mut().push(header);
-    }
-
-    #[cold]
-    fn catch_up(&self) {
-        let next = || self.put_off.borrow_mut().pop();
-        while let Some(header) = next() {
-            // SAFETY: only cells with no count are put off, each once.
-            unsafe { (header.as_ref().vtable.release)(header) };
-        }
-        self.put_off.take();
-        self.any_put_off.set(false);
     }
 }

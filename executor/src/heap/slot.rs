@@ -3,7 +3,7 @@
 use std::cell::UnsafeCell;
 use std::mem;
 
-use super::{Trace, Tracer, Value};
+use super::{Object, Trace, Tracer, Value};
 
 /// A value that can be replaced through `&self`. The collector breaks cycles by emptying these.
 #[derive(Default)]
@@ -74,5 +74,37 @@ impl Trace for Slot {
             // SAFETY: outside the clearing pass, visiting runs no other code.
             unsafe { self.peek() }.trace(tracer);
         }
+    }
+}
+
+/// A root that holds an object or nothing, and so is read without a test of what it holds.
+#[derive(Default)]
+pub struct ObjectSlot(UnsafeCell<Option<Object>>);
+
+impl ObjectSlot {
+    /// An empty slot.
+    pub const fn new() -> ObjectSlot {
+        ObjectSlot(UnsafeCell::new(None))
+    }
+
+    /// The current object.
+    #[inline(always)]
+    pub fn get(&self) -> Option<Object> {
+        // SAFETY: cloning runs no other code.
+        unsafe { &*self.0.get() }.clone()
+    }
+
+    /// The identity of the current object; zero, which no value has, for none.
+    #[inline(always)]
+    pub fn bits(&self) -> u64 {
+        // SAFETY: the reference ends here.
+        unsafe { &*self.0.get() }.as_ref().map_or(0, |object| object.bits())
+    }
+
+    /// Stores `object` and returns the old one.
+    #[inline]
+    pub fn replace(&self, object: Option<Object>) -> Option<Object> {
+        // SAFETY: no reference into a slot outlives the call that made it.
+        unsafe { mem::replace(&mut *self.0.get(), object) }
     }
 }

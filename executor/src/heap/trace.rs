@@ -22,8 +22,7 @@ pub(super) enum Pass {
     Subtract,
     /// Gives them back, and lists the cells met.
     Reach,
-    /// Only gives them back.
-    Restore,
+
     /// Empties mutable places.
     Clear,
 }
@@ -38,11 +37,20 @@ pub struct Tracer {
 
 pub(super) const MARK: u8 = 0x80;
 
-impl Header {
+impl Kind {
     /// Strings and symbols cannot be part of a cycle, so the collector passes them by.
     #[inline]
-    pub(super) fn is_traced(&self) -> bool {
-        self.kind > Kind::Symbol
+    pub(super) fn is_traced(self) -> bool {
+        self > Kind::Symbol
+    }
+}
+
+impl Header {
+    #[inline]
+    pub(super) fn uncount_if_traced(&self) {
+        if self.kind.is_traced() {
+            self.count.set(self.count.get().wrapping_sub(1));
+        }
     }
 
     /// Returns whether the cell was unmarked.
@@ -64,15 +72,17 @@ impl Trace for Value {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
         tracer.visited += 1;
-        let Some(cell) = self.cell().filter(|cell| cell.header().is_traced()) else { return };
+        let Some(cell) = self.cell() else { return };
         let header = cell.header();
         match tracer.pass {
-            Pass::Subtract => header.count.set(header.count.get().wrapping_sub(1)),
-            Pass::Reach | Pass::Restore => header.count.set(header.count.get().wrapping_add(1)),
-            Pass::Clear => {}
-        }
-        if tracer.pass == Pass::Reach && header.mark() {
-            tracer.reached.push(cell.pointer());
+            Pass::Subtract => header.uncount_if_traced(),
+            Pass::Reach if header.kind.is_traced() => {
+                header.count.set(header.count.get().wrapping_add(1));
+                if header.mark() {
+                    tracer.reached.push(cell.pointer());
+                }
+            }
+            _ => {}
         }
     }
 }

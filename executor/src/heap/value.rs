@@ -99,6 +99,12 @@ impl Value {
         self.bits() == HOLE
     }
 
+    /// Whether this is neither a number nor a literal.
+    #[inline(always)]
+    pub(crate) fn is_cell_or_constant(&self) -> bool {
+        self.bits() < LITERAL
+    }
+
     /// The boolean, if this is one.
     #[inline(always)]
     pub fn as_bool(&self) -> Option<bool> {

@@ -3,9 +3,9 @@
 
 use std::cell::Cell;
 
-use super::state::queue_reaction;
+use super::async_generator::AsyncGenerator;
 use super::{Promise, async_generator, context, promise_resolve};
-use crate::heap::{Channel, Gc, Managed, Obj, Result, Signal, Slot, Throw, Value, lit, traced};
+use crate::heap::{Channel, Gc, Managed, Result, Signal, Slot, Throw, Value, lit, traced};
 use crate::runtime::observe::is_observed;
 use crate::runtime::{
     Iteration, get_cached, is_pristine, iteration_result, native, symbol, throw, tracks_origins,
@@ -20,10 +20,8 @@ pub struct AsyncIteration {
     is_generator: bool,
     /// Whether the last pull is answered directly.
     is_direct: Cell<bool>,
-    /// Who waits for that answer.
-    waiter: Slot,
 }
-traced!(AsyncIteration { inner, waiter });
+traced!(AsyncIteration { inner });
 impl Managed for AsyncIteration {}
 
 impl AsyncIteration {
@@ -51,7 +49,7 @@ impl AsyncIteration {
     }
 
     /// Calls the method for `signal`. `None` if the iterator has no such method.
-    #[inline]
+    #[inline(never)]
     pub fn send(
         this: &Gc<AsyncIteration>,
         signal: Signal,
@@ -134,48 +132,33 @@ pub(super) fn pull(iteration: Value, waiter: &Value) -> Result<Option<Value>> {
     };
     let is_direct = iteration.is_generator && is_pristine() && !tracks_origins() && !is_observed();
     iteration.is_direct.set(is_direct);
-    if !is_direct {
-        return AsyncIteration::send(iteration, Signal::Next, &[]);
+    match iteration.inner.iterator.downcast::<AsyncGenerator>().filter(|_| is_direct) {
+        Some(generator) => {
+            generator.request_directly(context::in_current_context(waiter.clone())).map(|()| None)
+        }
+        None => AsyncIteration::send(iteration, Signal::Next, &[]),
     }
-    iteration.waiter.set(context::in_current_context(waiter.clone()));
-    async_generator::request_for(&iteration.inner.iterator, iteration).map(|()| None)
 }
 
 impl AsyncIteration {
-    /// A generator's direct answer: an item, or a hole when it is done. If the shortcut has since become visible, gives
-    /// a promise to settle in the usual way instead.
-    #[inline]
-    pub(super) fn answer(&self, outcome: Result) -> Option<(Obj<Promise>, Result)> {
-        if is_pristine() {
-            queue_reaction(self.waiter.take(), outcome);
-            return None;
-        }
-        let promise = Promise::pending();
-        promise.subscribe(self.waiter.take());
-        self.is_direct.set(false);
-        Some((promise, outcome))
-    }
-
     /// The item in what the last pull gave; a hole if the iterator is done.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unpack(iteration: &Value, pulled: Value) -> Result {
+        #[inline(never)]
+        fn from_result(result: Value) -> Result {
+            Ok(Iteration::unpack(&result)?.unwrap_or(Value::HOLE))
+        }
         if iteration.as_gc::<AsyncIteration>().is_some_and(|iteration| iteration.is_direct.get()) {
             Ok(pulled)
         } else {
-            Ok(Iteration::unpack(&pulled)?.unwrap_or(Value::HOLE))
+            from_result(pulled)
         }
     }
 
     fn new(inner: Iteration, is_adapted: bool) -> Gc<AsyncIteration> {
         let is_generator =
             !is_adapted && async_generator::is_own_next(&inner.iterator, &inner.next);
-        Gc::new(AsyncIteration {
-            inner,
-            is_adapted,
-            is_generator,
-            is_direct: Cell::new(false),
-            waiter: Slot::default(),
-        })
+        Gc::new(AsyncIteration { inner, is_adapted, is_generator, is_direct: Cell::new(false) })
     }
 }
 

@@ -1,15 +1,19 @@
 //! `Promise.all`, `allSettled`, `any` and `race`: one algorithm (ECMAScript 27.2.4.1), which differs only in what each
 //! does with an element's outcome.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::constructor::{invoke_then, is_original};
-use super::{Capability, promise_resolve};
-use crate::heap::{Gc, Managed, Result, Throw, Value, lit, traced};
+use super::{Capability, Promise, context, promise_resolve};
+use crate::heap::{Gc, Managed, Obj, Result, Throw, Trace, Tracer, Value, lit, traced};
+use crate::runtime::microtasks::jobs_are_counted;
 use crate::runtime::observe::{Cause, Work};
 use crate::runtime::{
-    Array, Attributes, Call, ErrorKind, Iteration, Template, is_pristine, native, throw,
+    Array, Attributes, Call, ErrorKind, Iteration, Template, array_of, is_pristine, native, throw,
 };
+
+/// A sparse array may be very long, and fail at its first element.
+const MAX_RESERVED: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
@@ -26,40 +30,75 @@ impl Rule {
     }
 }
 
+/// What is known of one element.
+enum Element {
+    /// A plain promise, whose reaction is the combination itself. Its outcome is read at the end.
+    Watched(Obj<Promise>),
+    /// Anything else, which has been given functions to call.
+    Asked,
+    Heard(Result),
+}
+
+impl Trace for Element {
+    fn trace(&self, tracer: &mut Tracer) {
+        match self {
+            Element::Watched(promise) => promise.trace(tracer),
+            Element::Asked => {}
+            Element::Heard(Ok(value)) => value.trace(tracer),
+            Element::Heard(Err(thrown)) => thrown.trace(tracer),
+        }
+    }
+}
+
 struct Combination {
     rule: Rule,
     result: Capability,
-    /// The result's `resolve` and `reject`.
-    functions: (Value, Value),
-    /// A hole for each element not yet heard from.
-    kept: RefCell<Vec<Value>>,
+    /// The `resolve` and `reject` that elements are given, if the result is plain and so has none of its own.
+    functions: OnceCell<(Value, Value)>,
+    is_decided: Cell<bool>,
+    /// Empty for a race, which keeps nothing.
+    elements: RefCell<Vec<Element>>,
     /// The elements not yet heard from, and one more until all are known.
     remaining: Cell<usize>,
+    /// The watched promises that are still pending.
+    pending: Cell<usize>,
 }
-traced!(Combination { result, functions, kept });
-impl Managed for Combination {}
+traced!(Combination { result, functions, elements });
+
+impl Managed for Combination {
+    /// A watched promise has settled.
+    fn run(this: Gc<Combination>, outcome: Result) -> Result<()> {
+        if this.rule.keeps(outcome.is_ok()) {
+            this.count_and_settle()
+        } else {
+            this.settle(outcome)
+        }
+    }
+}
+
+/// For a watched promise that has just settled: counts it now, if its job could do nothing more. That is so while another
+/// watched promise is pending, because that one's job will come later.
+#[inline]
+pub(super) fn can_do_without_job(reaction: &Value, fulfilled: bool) -> bool {
+    let Some(combination) = reaction.as_gc::<Combination>() else { return false };
+    combination.pending.set(combination.pending.get() - 1);
+    let is_counted =
+        combination.pending.get() > 0 && combination.rule.keeps(fulfilled) && !jobs_are_counted();
+    combination.remaining.set(combination.remaining.get() - usize::from(is_counted));
+    is_counted
+}
 
 impl Combination {
-    fn hear(&self, index: usize, outcome: Result) -> Result<()> {
-        static FULFILLED: Template = Template::new(&[lit!("status"), lit!("value")]);
-        static REJECTED: Template = Template::new(&[lit!("status"), lit!("reason")]);
-        if !self.rule.keeps(outcome.is_ok()) {
-            return self.result.settle(outcome);
+    fn settle(&self, outcome: Result) -> Result<()> {
+        if self.result.given_functions().is_none() && self.is_decided.replace(true) {
+            Ok(())
+        } else {
+            self.result.settle(outcome)
         }
-        let entry = match outcome {
-            Ok(value) if self.rule == Rule::AllSettled => {
-                FULFILLED.create([lit!("fulfilled").into(), value])
-            }
-            Err(thrown) if self.rule == Rule::AllSettled => {
-                REJECTED.create([lit!("rejected").into(), thrown.into_value()])
-            }
-            outcome => outcome.unwrap_or_else(Throw::into_value),
-        };
-        match self.kept.borrow_mut().get_mut(index) {
-            Some(place) if place.is_hole() => *place = entry,
-            _ => return Ok(()),
-        }
-        self.count_down().map_or(Ok(()), |outcome| self.result.settle(outcome))
+    }
+
+    fn count_and_settle(&self) -> Result<()> {
+        self.count_down().map_or(Ok(()), |outcome| self.settle(outcome))
     }
 
     /// The result, if that was the last element.
@@ -68,31 +107,132 @@ impl Combination {
         if self.remaining.get() > 0 || self.rule == Rule::Race {
             return None;
         }
-        let kept = Array::create(self.kept.take());
+        let kept = array_of(self.elements.take().into_iter().map(|element| self.entry(element)));
         if self.rule != Rule::Any {
-            return Some(Ok(kept.into()));
+            return Some(Ok(kept));
         }
         let error = ErrorKind::AggregateError.create("All promises were rejected");
         error.define(lit!("errors"), kept, Attributes::HIDDEN);
         Some(Err(Throw::new(error)))
     }
+
+    #[inline]
+    fn entry(&self, element: Element) -> Value {
+        static FULFILLED: Template = Template::new(&[lit!("status"), lit!("value")]);
+        static REJECTED: Template = Template::new(&[lit!("status"), lit!("reason")]);
+        let outcome = match element {
+            Element::Watched(promise) => promise.outcome(),
+            Element::Asked => None,
+            Element::Heard(outcome) => Some(outcome),
+        };
+        match outcome.unwrap_or(Ok(Value::UNDEFINED)) {
+            outcome if self.rule != Rule::AllSettled => outcome.unwrap_or_else(Throw::into_value),
+            Ok(value) => FULFILLED.create([lit!("fulfilled").into(), value]),
+            Err(thrown) => REJECTED.create([lit!("rejected").into(), thrown.into_value()]),
+        }
+    }
+
+    /// What the functions that an element was given do. The second capture is its index, if the outcome is to be kept.
+    fn hear(call: &Call, outcome: Result) -> Result {
+        let this = call.captured::<Combination>(0);
+        let Some(index) = call.capture(1).as_number() else {
+            return this.settle(outcome).map(|()| Value::UNDEFINED);
+        };
+        match this.elements.borrow_mut().get_mut(index as usize) {
+            Some(element @ Element::Asked) => *element = Element::Heard(outcome),
+            _ => return Ok(Value::UNDEFINED),
+        }
+        this.count_and_settle().map(|()| Value::UNDEFINED)
+    }
 }
 
-/// The reaction to one element, when nobody could see the functions and the promise that `then` would involve.
-struct Element {
-    combination: Gc<Combination>,
-    index: usize,
-}
-traced!(Element { combination });
+impl Gc<Combination> {
+    fn hearing_functions(&self, index: Value) -> (Value, Value) {
+        let captures = [self.value().clone(), index];
+        (
+            native!(
+                "",
+                1,
+                |call| Combination::hear(call, Ok(call.arg(0).clone())),
+                captures.clone()
+            ),
+            native!("", 1, |call| Combination::hear(call, Err(Throw::new(call.arg(0)))), captures),
+        )
+    }
 
-impl Managed for Element {
-    fn run(this: Gc<Element>, outcome: Result) -> Result<()> {
-        this.combination.hear(this.index, outcome)
+    #[inline(always)]
+    fn add(&self, element: Element) {
+        self.remaining.set(self.remaining.get() + 1);
+        if self.rule != Rule::Race {
+            self.elements.borrow_mut().push(element);
+        }
+    }
+
+    /// For when nobody could see the functions and the promise that `then` would involve.
+    #[inline(always)]
+    fn watch(&self, promise: Obj<Promise>) {
+        // A reaction that carries a context is not recognized when its promise settles.
+        let is_pending = !promise.is_settled() && context::is_empty();
+        self.pending.set(self.pending.get() + usize::from(is_pending));
+        promise.subscribe(self.value().clone());
+        self.add(Element::Watched(promise));
+    }
+
+    /// Has `promise`, which may be anything, report through its `then`.
+    #[inline(never)]
+    fn ask(&self, promise: &Value) -> Result<()> {
+        let index = self.elements.borrow().len();
+        self.add(Element::Asked);
+        let (resolve, reject) = self.result.given_functions().unwrap_or_else(|| {
+            self.functions.get_or_init(|| self.hearing_functions(Value::UNDEFINED))
+        });
+        let (keep_value, keep_reason) = self.hearing_functions(index.into());
+        let on_fulfilled = if self.rule.keeps(true) { &keep_value } else { resolve };
+        let on_rejected = if self.rule.keeps(false) { &keep_reason } else { reject };
+        invoke_then(promise, on_fulfilled, on_rejected).map(drop)
+    }
+
+    /// `resolve` is the constructor's, unless that is known to be the original.
+    #[inline(never)]
+    fn add_item(&self, item: Value, constructor: &Value, resolve: Option<&Value>) -> Result<()> {
+        let promise = match resolve {
+            Some(resolve) => resolve.call(constructor, &[item])?,
+            None => promise_resolve(item)?.into(),
+        };
+        match promise.as_plain_promise().filter(|_| is_original(constructor)) {
+            Some(promise) => self.watch(promise.clone()),
+            None => self.ask(&promise)?,
+        }
+        Ok(())
+    }
+
+    fn add_all(&self, constructor: &Value, iterable: &Value) -> Result<()> {
+        let resolve = if is_original(constructor) && is_pristine() {
+            None
+        } else {
+            Some(constructor.get(lit!("resolve"))?)
+        };
+        if resolve.as_ref().is_some_and(|resolve| !resolve.is_function()) {
+            return throw!(TypeError, "Promise resolve or reject function is not callable");
+        }
+        let iteration = Iteration::start(iterable, "")?;
+        if let Some(array) = iterable.downcast::<Array>().filter(|_| self.rule != Rule::Race) {
+            self.elements.borrow_mut().reserve(array.len().min(MAX_RESERVED));
+        }
+        while let Some(item) = iteration.step()? {
+            match item.as_plain_promise().filter(|_| resolve.is_none()) {
+                Some(promise) => self.watch(promise.clone()),
+                None => {
+                    iteration.close_on_throw(self.add_item(item, constructor, resolve.as_ref()))?
+                }
+            }
+        }
+        self.count_down().map_or(Ok(()), |outcome| self.settle(Ok(outcome?)))
     }
 }
 
 pub(super) fn describe(reaction: &Value) -> Option<Work> {
-    let name = match reaction.as_gc::<Element>()?.combination.rule {
+    let name = match reaction.as_gc::<Combination>()?.rule {
         Rule::All => "Promise.all",
         Rule::AllSettled => "Promise.allSettled",
         Rule::Any => "Promise.any",
@@ -101,89 +241,21 @@ pub(super) fn describe(reaction: &Value) -> Option<Work> {
     Some(Work::new(Cause::Combinator).detail(name))
 }
 
-impl Element {
-    fn hear_from_call(call: &Call, outcome: Result) -> Result {
-        Element::run(call.captured::<Element>(0).clone(), outcome).map(|()| Value::UNDEFINED)
-    }
-
-    /// Has `promise`, which may be anything, report to this element.
-    fn listen_to(self, promise: &Value, is_plain_result: bool) -> Result<()> {
-        let element = Gc::new(self);
-        if let Some(promise) = promise.as_plain_promise().filter(|_| is_plain_result) {
-            promise.subscribe(element.into());
-            return Ok(());
-        }
-        let Combination { rule, functions: (resolve, reject), .. } = &*element.combination;
-        let on_fulfilled = match rule.keeps(true) {
-            true => native!(
-                "",
-                1,
-                |call| Element::hear_from_call(call, Ok(call.arg(0).clone())),
-                [element.value().clone()]
-            ),
-            false => resolve.clone(),
-        };
-        let on_rejected = match rule.keeps(false) {
-            true => native!(
-                "",
-                1,
-                |call| Element::hear_from_call(call, Err(Throw::new(call.arg(0)))),
-                [element.value().clone()]
-            ),
-            false => reject.clone(),
-        };
-        invoke_then(promise, &on_fulfilled, &on_rejected).map(drop)
-    }
-}
-
 fn combine(call: &Call, rule: Rule) -> Result {
-    let mut result = Capability::new(call.this)?;
-    let functions = result.functions().clone();
     let combination = Gc::new(Combination {
         rule,
-        result,
-        functions,
-        kept: RefCell::default(),
+        result: Capability::new(call.this)?,
+        functions: OnceCell::new(),
+        is_decided: Cell::new(false),
+        elements: RefCell::default(),
         remaining: Cell::new(1),
+        pending: Cell::new(0),
     });
-    if let Err(thrown) = add_elements(&combination, call.this, call.arg(0)) {
-        combination.result.settle(Err(thrown))?;
+    combination.result.promise.downcast().into_iter().for_each(Obj::<Promise>::note_origin);
+    if let Err(thrown) = combination.add_all(call.this, call.arg(0)) {
+        combination.settle(Err(thrown))?;
     }
     Ok(combination.result.promise.clone())
-}
-
-fn add_elements(
-    combination: &Gc<Combination>,
-    constructor: &Value,
-    iterable: &Value,
-) -> Result<()> {
-    let is_plain_result = is_original(constructor);
-    let resolve = if is_plain_result && is_pristine() {
-        None
-    } else {
-        Some(constructor.get(lit!("resolve"))?)
-    };
-    if resolve.as_ref().is_some_and(|resolve| !resolve.is_function()) {
-        return throw!(TypeError, "Promise resolve or reject function is not callable");
-    }
-    let add = |item: Value| {
-        let index = combination.kept.borrow().len();
-        combination.kept.borrow_mut().push(Value::HOLE);
-        let promise = match &resolve {
-            Some(resolve) => resolve.call(constructor, &[item])?,
-            None => promise_resolve(item)?.into(),
-        };
-        combination.remaining.set(combination.remaining.get() + 1);
-        Element { combination: combination.clone(), index }.listen_to(&promise, is_plain_result)
-    };
-    let iteration = Iteration::start(iterable, "")?;
-    combination.kept.borrow_mut().reserve(
-        iterable.as_array().and_then(|array| array.dense()).map_or(0, |items| items.len()),
-    );
-    while let Some(item) = iteration.step()? {
-        iteration.close_on_throw(add(item))?;
-    }
-    combination.count_down().map_or(Ok(()), |outcome| combination.result.settle(Ok(outcome?)))
 }
 
 pub(super) fn all(call: &Call) -> Result {

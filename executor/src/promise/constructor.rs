@@ -1,11 +1,12 @@
 //! `Promise` and its prototype, for subclasses and patched promises as well as plain ones (ECMAScript 27.2.3 to 27.2.5).
 
+use super::finally::finally;
 use super::state::react;
 use super::{Promise, combinators};
 use crate::heap::{Gc, Managed, Obj, Result, Slot, Throw, Value, lit, traced};
 use crate::runtime::{
-    Cache, Call, Class, Template, calls_are_plain, get_cached, getter, method, native, symbol,
-    throw,
+    At, Cache, Call, Class, Intrinsic, Template, calls_are_plain, get_cached, getter, method,
+    native, rarely, symbol, throw,
 };
 
 /// The class `Promise`.
@@ -29,11 +30,13 @@ pub static PROMISE: Class = Class::new(lit!("Promise"), 1, construct)
         method!("finally", 1, finally),
     ]);
 
+#[inline]
 pub(super) fn is_original(constructor: &Value) -> bool {
-    constructor.bits() == PROMISE.constructor().bits()
+    PROMISE.is(constructor)
 }
 
-fn require_object<'a>(call: &Call<'a>) -> Result<&'a Value> {
+#[inline]
+pub(super) fn require_object<'a>(call: &Call<'a>) -> Result<&'a Value> {
     call.this.as_object().map(|_| call.this).ok_or_else(|| call.wrong_receiver())
 }
 
@@ -48,10 +51,17 @@ fn construct(call: &Call) -> Result {
             call.arg(0).describe().trim_matches('"')
         );
     };
-    let promise = Obj::new(call.new_prototype(&PROMISE)?, Promise::default()).announced();
-    let functions = promise.resolving_functions();
+    let prototype = match is_original(call.new_target) {
+        true => Intrinsic::PromisePrototype.get(),
+        false => call.new_prototype(&PROMISE)?,
+    };
+    let promise = Obj::new(prototype, Promise::default()).announced();
+    let ticket = promise.issue_ticket();
+    let is_reject_seen = executor.info.arguments_seen > 1 || !calls_are_plain();
+    let functions =
+        [ticket.resolve(), if is_reject_seen { ticket.reject() } else { Value::UNDEFINED }];
     if let Err(thrown) = executor.call_from_here(Value::undefined(), &functions) {
-        functions[1].call_with(&[thrown.caught()?])?;
+        ticket.reject().call_with(&[thrown.caught()?])?;
     }
     Ok(promise.into())
 }
@@ -112,6 +122,11 @@ impl Capability {
         })
     }
 
+    /// The functions that a constructor other than `Promise` gave.
+    pub(super) fn given_functions(&self) -> Option<&(Value, Value)> {
+        self.functions.as_ref()
+    }
+
     /// Calls `resolve` for an `Ok` or `reject` for an `Err`. Unless [`Capability::functions`] was used, only once.
     pub fn settle(&self, outcome: Result) -> Result<()> {
         match (&self.functions, outcome) {
@@ -135,9 +150,10 @@ impl Capability {
 /// PromiseResolve for `Promise` itself: what `await` does first.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn promise_resolve(value: Value) -> Result<Obj<Promise>> {
-    match value.as_plain_promise() {
-        Some(promise) => Ok(promise.clone()),
-        None => resolve_other(value),
+    if value.as_plain_promise().is_some() {
+        value.into_typed().or_else(resolve_other)
+    } else {
+        resolve_other(value)
     }
 }
 
@@ -150,10 +166,17 @@ fn resolve_other(value: Value) -> Result<Obj<Promise>> {
 }
 
 /// PromiseResolve.
-fn resolve_for(constructor: &Value, value: &Value) -> Result {
-    if is_original(constructor) {
-        return promise_resolve(value.clone()).map(Value::from);
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn resolve_for(constructor: &Value, value: &Value) -> Result {
+    match is_original(constructor) {
+        true if value.as_object().is_none() => Ok(Promise::from_outcome(Ok(value.clone())).into()),
+        true => promise_resolve(value.clone()).map(Value::from),
+        false => resolve_for_other(constructor, value),
     }
+}
+
+#[inline(never)]
+fn resolve_for_other(constructor: &Value, value: &Value) -> Result {
     if value.downcast::<Promise>().is_some()
         && value.get(lit!("constructor"))?.same_value(constructor)
     {
@@ -188,11 +211,12 @@ impl Managed for ForeignReaction {
 }
 
 /// `target.then`; a hole if that is known to be the original method, which `call_then` then need not call as a function.
-#[inline]
-pub fn get_then(cache: &Cache, target: &Value) -> Result {
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn get_then(cache: &Cache, target: &Value, at: At) -> Result {
     if target.as_plain_promise().is_some() && calls_are_plain() {
         Ok(Value::HOLE)
     } else {
+        rarely(at);
         cache.get_method(target, lit!("then"))
     }
 }
@@ -236,40 +260,4 @@ pub(super) fn invoke_then(target: &Value, on_fulfilled: &Value, on_rejected: &Va
         Some(_) => then(target, on_fulfilled, on_rejected),
         None => target.invoke(lit!("then"), &[on_fulfilled.clone(), on_rejected.clone()]),
     }
-}
-
-fn finally(call: &Call) -> Result {
-    /// Runs the callback, waits for what it returns, and goes on with `pass_on`.
-    fn clean_up(call: &Call, pass_on: Value) -> Result {
-        let waited = resolve_for(call.capture(1), &call.capture(0).call_with(&[])?)?;
-        waited.invoke(lit!("then"), &[pass_on])
-    }
-    let (promise, callback) = (require_object(call)?, call.arg(0));
-    let species = PROMISE.species_of(promise)?;
-    if !callback.is_function() {
-        return invoke_then(promise, callback, callback);
-    }
-    let on_fulfilled = native!(
-        "",
-        1,
-        |call| {
-            clean_up(
-                call,
-                native!("", 0, |call| Ok(call.capture(0).clone()), [call.arg(0).clone()]),
-            )
-        },
-        [callback.clone(), species.clone()]
-    );
-    let on_rejected = native!(
-        "",
-        1,
-        |call| {
-            clean_up(
-                call,
-                native!("", 0, |call| Err(Throw::new(call.capture(0))), [call.arg(0).clone()]),
-            )
-        },
-        [callback.clone(), species]
-    );
-    invoke_then(promise, &on_fulfilled, &on_rejected)
 }

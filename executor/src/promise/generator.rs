@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::heap::{Frame, Native, Obj, Object, Result, Signal, Throw, Value, traced};
+use crate::heap::{Frame, Kind, Native, Obj, Object, Result, Signal, Throw, Value, traced};
 use crate::runtime::{
     Call, EMPTY_SHAPE, FunctionInfo, Intrinsic, Iteration, Member, activate, get_cached,
     iteration_result, method, throw,
@@ -20,7 +20,9 @@ struct Generator {
     state: Cell<State>,
 }
 traced!(Generator {});
-impl Native for Generator {}
+impl Native for Generator {
+    const KIND: Kind = Kind::Generator;
+}
 
 /// Runs a new generator of either kind up to the `yield` that follows its parameters, which may throw. Only then is
 /// its function's `prototype` read.
@@ -51,7 +53,7 @@ pub fn generator<const N: usize>(
 }
 
 /// Gives `Yield`, `Forward` or `Return` with its value.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn advance(this: &Value, signal: Signal, value: Value) -> Result<(Signal, Value)> {
     let Some(generator) = this.downcast::<Generator>() else {
         return throw!(
@@ -64,20 +66,26 @@ fn advance(this: &Value, signal: Signal, value: Value) -> Result<(Signal, Value)
         State::Running => return throw!(TypeError, "Generator is already running"),
         State::Finished if signal == Signal::Next => (Signal::Return, Value::UNDEFINED),
         State::Finished => (signal, value),
-        State::Suspended => activate(generator.function, &[], || {
-            generator.state.set(State::Running);
-            let step = generator.object().resume(signal, value, false);
-            generator.state.set(if matches!(step.0, Signal::Return | Signal::Throw) {
-                State::Finished
-            } else {
-                State::Suspended
-            });
-            Ok(step)
-        })?,
+        State::Suspended => activate(
+            generator.function,
+            &[],
+            #[inline(always)]
+            || {
+                generator.state.set(State::Running);
+                let step = generator.object().resume(signal, value, false);
+                generator.state.set(if matches!(step.0, Signal::Return | Signal::Throw) {
+                    State::Finished
+                } else {
+                    State::Suspended
+                });
+                Ok(step)
+            },
+        )?,
     };
     if signal == Signal::Throw { Err(Throw::new(value)) } else { Ok((signal, value)) }
 }
 
+#[inline(never)]
 fn send(call: &Call, signal: Signal) -> Result {
     Ok(match advance(call.this, signal, call.arg(0).clone())? {
         (Signal::Forward, result) => result,

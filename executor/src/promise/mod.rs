@@ -8,9 +8,12 @@ mod async_iteration;
 mod combinators;
 mod constructor;
 mod context;
+mod finally;
 mod generator;
 mod intrinsics;
+mod origin;
 mod rejections;
+mod resolvers;
 mod state;
 mod task;
 

@@ -1,16 +1,12 @@
 //! The promise state machine (ECMAScript 27.2.1 and 27.2.2).
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-use super::{constructor, context, rejections, task};
-use crate::heap::InlineLocal;
+use super::{combinators, constructor, context, finally, rejections, task};
 use crate::heap::{Gc, Job, Kind, Managed, Native, Obj, Result, Slot, Throw, Value, traced};
-use crate::runtime::microtasks::{has_microtasks, may_continue_in_place, queue_microtask_as};
+use crate::runtime::microtasks::{may_continue_in_place, queue_microtask_as};
 use crate::runtime::observe::{self, Cause, Event, Work};
-use crate::runtime::{
-    EMPTY_SHAPE, ErrorKind, Intrinsic, Site, current_site, get_cached, is_pristine, native,
-    tracks_origins,
-};
+use crate::runtime::{EMPTY_SHAPE, ErrorKind, Function, Intrinsic, get_cached, is_pristine};
 
 // The bits of a promise's state byte. With neither of the first two it is pending.
 const FULFILLED: u8 = 1;
@@ -23,17 +19,17 @@ pub(super) const REPORTED: u8 = 8;
 pub(super) const TASK: u8 = 16;
 /// It was resolved with a thenable: its next job calls `then`.
 const ADOPTING: u8 = 32;
-/// `value` holds a list of reactions, not just one.
-const MANY: u8 = 64;
+/// It is the result of `finally`: its next job runs the callback.
+pub(super) const FINALLY: u8 = 64;
 
 /// The inside of a promise. The promise that `then` returns is itself the reaction, and so keeps the handlers.
 #[derive(Default)]
 pub struct Promise {
-    /// The reactions while pending, then the result.
+    /// The reaction or the [`Reactions`] while pending, then the result.
     value: Slot,
-    /// The fulfilment handler; or a task's function; or the `then` to adopt with; or the [`Origin`].
+    /// The fulfilment handler; or the callback of `finally`; or the `then` to adopt with; or its origin.
     pub(super) first: Slot,
-    /// The rejection handler; or a task's [`Origin`]; or the ticket of the resolving functions that still work.
+    /// The rejection handler; or a task's origin; or the ticket of the resolving functions that still work.
     pub(super) second: Slot,
 }
 traced!(Promise { value, first, second });
@@ -42,49 +38,17 @@ struct Reactions(RefCell<Vec<Value>>);
 traced!(Reactions { 0 });
 impl Managed for Reactions {}
 
-/// Where a promise was made, or where a task waits and for what. Kept only if the realm tracks origins.
-#[derive(Default)]
-pub(super) struct Origin {
-    site: Cell<Option<Site>>,
-    awaited: Slot,
-}
-
-impl Origin {
-    /// Notes `site` and `awaited` in `place`, in the cell that is there from last time if there is one.
-    pub(super) fn note(place: &Slot, site: Option<Site>, awaited: Value) {
-        let origin =
-            place.get().as_gc::<Origin>().cloned().unwrap_or_else(|| Gc::new(Origin::default()));
-        origin.site.set(site);
-        origin.awaited.set(awaited);
-        place.set(origin.into());
-    }
-}
-traced!(Origin { awaited });
-impl Managed for Origin {}
-
 impl Native for Promise {
     const KIND: Kind = Kind::Promise;
 
-    #[inline(never)]
-    fn run(mut this: Obj<Promise>, mut input: Result) -> Result<()> {
-        loop {
-            if this.is(TASK) {
-                return task::resume(&this, input);
-            }
-            let (first, second) = (this.first.take(), this.second.take());
-            if this.is(ADOPTING) {
-                this.set(ADOPTING, false);
-                this.adopt(input?, first);
-                return Ok(());
-            }
-            input = react(first, second, input);
-            match input.as_ref().ok().and_then(|value| this.fulfil_in_place(value)) {
-                Some(next) => this = next,
-                None => {
-                    this.settle_with(input);
-                    return Ok(());
-                }
-            }
+    /// Each kind of job has a function of its own, which saves only the registers that it needs.
+    fn run(this: Obj<Promise>, input: Result) -> Result<()> {
+        if this.is(TASK) {
+            task::resume(this, input)
+        } else if this.is(ADOPTING | FINALLY) {
+            this.adopt_or_clean_up(input)
+        } else {
+            this.run_handlers(input)
         }
     }
 }
@@ -92,21 +56,25 @@ impl Native for Promise {
 /// Passes `input` through the handler for it, if that is a function.
 #[inline(always)]
 pub(super) fn react(on_fulfilled: Value, on_rejected: Value, input: Result) -> Result {
-    let handler = if input.is_ok() { on_fulfilled } else { on_rejected };
-    match handler.as_function() {
-        Some(handler) => {
-            handler.call_from_here(Value::undefined(), &[input.unwrap_or_else(Throw::into_value)])
+    #[inline(never)]
+    fn on_rejection(handler: Value, thrown: Throw) -> Result {
+        match handler.as_function() {
+            Some(handler) => handler.call_as_job(&[thrown.into_value()]),
+            None => Err(thrown),
         }
-        None => input,
+    }
+    let value = match input {
+        Ok(value) => value,
+        Err(thrown) => return on_rejection(on_rejected, thrown),
+    };
+    drop(on_rejected);
+    match on_fulfilled.into_typed::<Function>() {
+        Ok(handler) => handler.call_as_job(&[value]),
+        Err(_) => Ok(value),
     }
 }
 
 impl Promise {
-    #[inline(always)]
-    pub(super) fn for_task(function: Value) -> Promise {
-        Promise { value: Slot::default(), first: Slot::new(function), second: Slot::default() }
-    }
-
     /// A pending promise.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn pending() -> Obj<Promise> {
@@ -114,11 +82,24 @@ impl Promise {
     }
 
     /// A new promise, resolved with an `Ok` or rejected with an `Err`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn from_outcome(outcome: Result) -> Obj<Promise> {
-        let promise = Promise::pending();
-        promise.settle_with(outcome);
-        promise
+        #[inline(never)]
+        fn in_steps(outcome: Result) -> Obj<Promise> {
+            let promise = Promise::pending();
+            promise.settle_with(outcome);
+            promise
+        }
+        match outcome {
+            Ok(value) if value.lacks_then() && !observe::is_observed() => {
+                let prototype = Intrinsic::PromisePrototype.get();
+                let promise =
+                    Obj::new(prototype, Promise { value: Slot::new(value), ..Promise::default() });
+                promise.set(FULFILLED, true);
+                promise
+            }
+            outcome => in_steps(outcome),
+        }
     }
 }
 
@@ -129,6 +110,13 @@ impl Value {
         let is_plain =
             |promise: &&Obj<Promise>| Intrinsic::PromisePrototype.is_prototype_of(promise.object());
         self.downcast().filter(|_| self.shape() == EMPTY_SHAPE && is_pristine()).filter(is_plain)
+    }
+
+    /// Whether a promise of this would be fulfilled at once, and running no code, so that nobody could miss it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn needs_no_promise(&self) -> bool {
+        self.as_object().is_none()
+            || (self.kind() != Some(Kind::Promise) && self.lacks_then() && !observe::is_observed())
     }
 }
 
@@ -151,9 +139,9 @@ impl Obj<Promise> {
     }
 
     /// The value or the reason; `None` while pending.
-    #[inline]
+    #[inline(always)]
     pub fn outcome(&self) -> Option<Result> {
-        self.is(FULFILLED | REJECTED).then(|| {
+        self.is_settled().then(|| {
             if self.is(FULFILLED) {
                 Ok(self.value.get())
             } else {
@@ -162,18 +150,55 @@ impl Obj<Promise> {
         })
     }
 
+    #[inline(always)]
+    pub(super) fn is_settled(&self) -> bool {
+        self.is(FULFILLED | REJECTED)
+    }
+
     /// Whether any reaction has been added.
     pub fn is_handled(&self) -> bool {
         self.is(HANDLED)
     }
 
     /// Keeps a rejection from being reported.
-    #[inline]
+    #[inline(always)]
     pub fn mark_handled(&self) {
-        if self.object().state().get() & (REPORTED | HANDLED) == REPORTED {
+        if self.is(REPORTED) && !self.is(HANDLED) {
             rejections::note_late_handler(self);
         }
         self.set(HANDLED, true);
+    }
+
+    /// The job of a promise that `then` returned. It goes on down the chain while each job would be the next to run.
+    #[inline(never)]
+    fn run_handlers(mut self, mut input: Result) -> Result<()> {
+        loop {
+            let value = match react(self.first.take(), self.second.take(), input) {
+                Ok(value) if value.needs_no_promise() && !observe::is_observed() => value,
+                outcome => {
+                    self.settle_with(outcome);
+                    return Ok(());
+                }
+            };
+            let Some((next, value)) =
+                self.fulfil_as_microtask(value, |next| !next.is(TASK | FINALLY))
+            else {
+                return Ok(());
+            };
+            (self, input) = (next, Ok(value));
+        }
+    }
+
+    #[inline(never)]
+    fn adopt_or_clean_up(self, input: Result) -> Result<()> {
+        let (function, is_finally) = (self.first.take(), self.is(FINALLY));
+        self.set(ADOPTING | FINALLY, false);
+        if is_finally {
+            self.settle_with(finally::clean_up_plainly(&function, input));
+        } else {
+            self.adopt(input?, function);
+        }
+        Ok(())
     }
 
     /// Resolves with an `Ok`, or rejects with an `Err`. Like `resolve` and `reject`, it is for one use only.
@@ -191,28 +216,39 @@ impl Obj<Promise> {
         if value.as_object().is_some() {
             self.resolve_with_object(value)
         } else {
-            self.settle(FULFILLED, value)
+            self.fulfil(value)
         }
     }
 
-    /// Fulfils the promise and gives its one reaction, if that is a promise whose job would be the very next to run.
+    #[inline(never)]
+    fn fulfil(&self, value: Value) {
+        self.settle(FULFILLED, value);
+    }
+
+    /// Fulfils the pending promise as the last act of an unobserved microtask. If its one reaction is a promise that is
+    /// `wanted`, and whose job would be the very next to run, gives that job instead of queueing it.
     #[inline(always)]
-    fn fulfil_in_place(&self, value: &Value) -> Option<Obj<Promise>> {
-        if value.as_object().is_some() || self.is(FULFILLED | REJECTED) || has_microtasks() {
-            return None;
-        }
-        let next = self
-            .value
-            .get()
-            .downcast::<Promise>()
-            .filter(|_| context::is_empty() && may_continue_in_place())?
-            .clone();
+    pub(super) fn fulfil_as_microtask(
+        self,
+        value: Value,
+        wanted: impl FnOnce(&Obj<Promise>) -> bool,
+    ) -> Option<(Obj<Promise>, Value)> {
         self.set(FULFILLED, true);
-        self.value.set(value.clone());
-        Some(next)
+        let reaction = self.value.replace(value.clone());
+        drop(self);
+        match reaction.into_typed::<Promise>() {
+            Ok(next) if wanted(&next) && context::is_empty() && may_continue_in_place() => {
+                return Some((next, value));
+            }
+            Ok(next) => queue_reaction(next.into(), Ok(value)),
+            Err(none) if none.is_undefined() => {}
+            Err(other) => trigger(other, Ok(value)),
+        }
+        None
     }
 
     /// Rejects the promise.
+    #[inline(never)]
     pub fn reject(&self, reason: Value) {
         self.settle(REJECTED, reason);
         if !self.is(HANDLED) {
@@ -220,22 +256,22 @@ impl Obj<Promise> {
         }
     }
 
+    #[inline(never)]
     fn resolve_with_object(&self, value: Value) {
         if value.bits() == self.value().bits() {
-            return self.reject(
-                ErrorKind::TypeError
-                    .create("Chaining cycle detected for promise #<Promise>")
-                    .into(),
-            );
+            let problem = "Chaining cycle detected for promise #<Promise>";
+            return self.reject(ErrorKind::TypeError.create(problem).into());
         }
-        if value.as_plain_promise().is_none() {
+        if value.as_plain_promise().is_some() {
+            self.first.take();
+        } else if value.lacks_then() {
+            return self.fulfil(value);
+        } else {
             match get_cached!(&value, "then") {
                 Ok(then) if then.is_function() => self.first.set(then),
-                Ok(_) => return self.settle(FULFILLED, value),
+                Ok(_) => return self.fulfil(value),
                 Err(thrown) => return self.reject(thrown.into_value()),
             }
-        } else {
-            self.first.take();
         }
         self.set(ADOPTING, true);
         let job = Job::new(context::in_current_context(self.value().clone()), Ok(value));
@@ -243,47 +279,47 @@ impl Obj<Promise> {
     }
 
     /// NewPromiseResolveThenableJob. `then` is `undefined` for the original `Promise.prototype.then`.
-    #[inline(never)]
-    fn adopt(&self, thenable: Value, then: Value) {
-        if let Some(source) = thenable.as_plain_promise().filter(|_| then.is_undefined()) {
+    #[inline(always)]
+    fn adopt(self, thenable: Value, then: Value) {
+        #[inline(never)]
+        fn call_then(this: &Obj<Promise>, thenable: &Value, then: &Value) {
+            let [resolve, reject] = this.resolving_functions();
+            let called = match then.as_function() {
+                Some(then) => then.call(thenable, &[resolve, reject.clone()]),
+                None => constructor::then(thenable, &resolve, &reject),
+            };
+            if let Err(thrown) = called {
+                let _ = reject.call_with(&[thrown.into_value()]);
+            }
+        }
+        match thenable.as_plain_promise().filter(|_| then.is_undefined()) {
             // The resolving functions, and the promise that `then` would return, could not be seen by anyone.
-            return source.subscribe(self.value().clone());
-        }
-        let [resolve, reject] = self.resolving_functions();
-        let called = match then.as_function() {
-            Some(then) => then.call(&thenable, &[resolve, reject.clone()]),
-            None => constructor::then(&thenable, &resolve, &reject),
-        };
-        if let Err(thrown) = called {
-            let _ = reject.call_with(&[thrown.into_value()]);
-        }
-    }
-
-    #[inline]
-    fn settle(&self, state: u8, result: Value) {
-        if self.is(FULFILLED | REJECTED) {
-            return;
-        }
-        self.set(state, true);
-        observe::emit(|| Event::PromiseSettled {
-            promise: self.object(),
-            value: &result,
-            rejected: state == REJECTED,
-        });
-        let reactions = self.value.replace(result);
-        if self.is(MANY) {
-            let reactions =
-                reactions.as_gc::<Reactions>().map(|list| list.0.take()).unwrap_or_default();
-            reactions.into_iter().for_each(|reaction| self.trigger(reaction));
-        } else if !reactions.is_undefined() {
-            self.trigger(reactions);
+            Some(source) => source.subscribe(self.into()),
+            None => call_then(&self, &thenable, &then),
         }
     }
 
     #[inline(always)]
-    fn trigger(&self, reaction: Value) {
-        if let Some(outcome) = self.outcome() {
-            queue_reaction(reaction, outcome);
+    fn settle(&self, state: u8, result: Value) {
+        if self.is_settled() {
+            return;
+        }
+        self.set(state, true);
+        let rejected = state == REJECTED;
+        observe::emit(|| Event::PromiseSettled {
+            promise: self.object(),
+            value: &result,
+            rejected,
+        });
+        if self.value.is_empty() {
+            return self.value.set(result);
+        }
+        let reaction = self.value.replace(result.clone());
+        let outcome = if rejected { Err(Throw::new(result)) } else { Ok(result) };
+        if reaction.as_object().is_some() {
+            queue_reaction(reaction, outcome)
+        } else {
+            trigger(reaction, outcome)
         }
     }
 
@@ -292,8 +328,8 @@ impl Obj<Promise> {
     pub fn subscribe(&self, reaction: Value) {
         let reaction = context::in_current_context(reaction);
         self.mark_handled();
-        if self.is(FULFILLED | REJECTED) {
-            self.trigger(reaction);
+        if let Some(outcome) = self.outcome() {
+            queue_reaction(reaction, outcome);
         } else if self.value.is_empty() {
             self.value.set(reaction);
         } else {
@@ -301,6 +337,7 @@ impl Obj<Promise> {
         }
     }
 
+    #[inline(never)]
     fn subscribe_another(&self, reaction: Value) {
         match self.value.get().as_gc::<Reactions>() {
             Some(list) => list.0.borrow_mut().push(reaction),
@@ -308,7 +345,6 @@ impl Obj<Promise> {
                 .value
                 .set(Gc::new(Reactions(RefCell::new(vec![self.value.get(), reaction]))).into()),
         }
-        self.set(MANY, true);
     }
 
     /// PerformPromiseThen, with a plain promise as the result. No code of the program runs.
@@ -321,63 +357,20 @@ impl Obj<Promise> {
         self.subscribe(derived.value().clone());
         derived
     }
+}
 
-    /// CreateResolvingFunctions: `[resolve, reject]`, of which only the first call counts.
-    pub fn resolving_functions(&self) -> [Value; 2] {
-        thread_local! {
-            static NEXT_TICKET: Cell<f64> = const { Cell::new(0.0) };
+/// Tells a settled promise's reaction of any kind, or each of its [`Reactions`].
+#[inline(always)]
+fn trigger(reaction: Value, outcome: Result) {
+    #[inline(never)]
+    fn queue_jobs(reaction: Value, outcome: Result) {
+        match reaction.as_gc::<Reactions>() {
+            Some(list) => list.0.take().into_iter().for_each(|each| trigger(each, outcome.clone())),
+            None => queue_reaction(reaction, outcome),
         }
-        fn use_ticket<'a>(call: &crate::runtime::Call<'a>) -> Option<&'a Obj<Promise>> {
-            let promise = call.captured_object::<Promise>(0);
-            (promise.second.bits() == call.capture(1).bits())
-                .then(|| (promise.second.take(), promise.first.take()))
-                .map(|_| promise)
-        }
-        let ticket = Value::from(NEXT_TICKET.with_inline(|next| next.replace(next.get() + 1.0)));
-        self.second.set(ticket.clone());
-        if tracks_origins() {
-            Origin::note(&self.first, current_site(), Value::UNDEFINED);
-        }
-        let resolve = native!(
-            "",
-            1,
-            |call| {
-                use_ticket(call).inspect(|promise| promise.resolve(call.arg(0).clone()));
-                Ok(Value::UNDEFINED)
-            },
-            [self.value().clone(), ticket.clone()]
-        );
-        let reject = native!(
-            "",
-            1,
-            |call| {
-                use_ticket(call).inspect(|promise| promise.reject(call.arg(0).clone()));
-                Ok(Value::UNDEFINED)
-            },
-            [self.value().clone(), ticket]
-        );
-        [resolve, reject]
     }
-
-    /// Has [`Obj::origins`] go on with `other`.
-    pub fn note_waiting_for(&self, other: &Obj<Promise>) {
-        Origin::note(&self.first, None, other.value().clone());
-    }
-
-    /// Why a pending promise is stuck, as far as is known: each `await` down the chain, then where the promise at its end
-    /// was made. Empty unless the realm tracks origins.
-    pub fn origins(&self) -> Vec<Site> {
-        /// Tasks can wait for each other in a ring.
-        const LONGEST: usize = 16;
-        let origin_of = |promise: &Obj<Promise>| {
-            if promise.is(TASK) { promise.second.get() } else { promise.first.get() }
-                .as_gc::<Origin>()
-                .cloned()
-        };
-        let chain = std::iter::successors(origin_of(self), |origin| {
-            origin_of(origin.awaited.get().downcast()?)
-        });
-        chain.take(LONGEST).filter_map(|origin| origin.site.get()).collect()
+    if !combinators::can_do_without_job(&reaction, outcome.is_ok()) {
+        queue_jobs(reaction, outcome);
     }
 }
 
@@ -392,14 +385,14 @@ fn describe_reaction(job: &Job) -> Work {
     let target = context::without_context(job.target());
     let cause = if job.is_rejection() { Cause::Catch } else { Cause::Then };
     let work = match target.downcast::<Promise>() {
-        Some(task) if task.is(TASK) => Work::new(Cause::Await).calling(&task.first.get()),
+        Some(task) if task.is(TASK) => Work::new(Cause::Await).calling(&task.coroutine_callee()),
         Some(derived) => Work::new(cause).calling(&if job.is_rejection() {
             derived.second.get()
         } else {
             derived.first.get()
         }),
         None => super::async_generator::describe(&target)
-            .or_else(|| super::combinators::describe(&target))
+            .or_else(|| combinators::describe(&target))
             .unwrap_or_else(|| Work::new(cause)),
     };
     work.id(target.bits())

@@ -1,13 +1,15 @@
 //! Async functions (ECMAScript 27.7). A call's promise, its future and its variables are one cell.
 
 use super::async_iteration::pull;
-use super::state::{Origin, TASK, queue_reaction};
+use super::origin::Origin;
+use super::state::{TASK, queue_reaction};
 use super::{Promise, context, promise_resolve};
 use crate::heap::{Channel, Frame, Obj, Result, Signal, Slot, Throw, Value};
 use crate::runtime::microtasks::may_continue_in_place;
 use crate::runtime::observe::{self, Event};
 use crate::runtime::{
-    Call, EMPTY_SHAPE, Intrinsic, activate, current_site, is_pristine, tracks_origins,
+    Call, EMPTY_SHAPE, Function, Intrinsic, activate, activate_job, calls_are_plain, current_site,
+    is_pristine, tracks_origins,
 };
 
 /// The promise of a call whose `body` has not started. `slots` begins with the values that the body needs of the call.
@@ -17,10 +19,9 @@ pub fn suspended_task<const N: usize>(
     slots: [Value; N],
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Obj<Promise> {
-    let (callee, place) =
-        (call.callee.value(), (EMPTY_SHAPE, Some(Intrinsic::PromisePrototype.get())));
-    let (for_frame, first) = (callee.clone(), callee.clone());
-    let task = Obj::with_coroutine(place, Promise::for_task(first), for_frame, slots, body);
+    let (place, callee) =
+        ((EMPTY_SHAPE, Some(Intrinsic::PromisePrototype.get())), call.callee.value().clone());
+    let task = Obj::with_coroutine(place, Promise::default(), callee, slots, body);
     task.set(TASK, true);
     task
 }
@@ -33,16 +34,34 @@ pub fn async_call<const N: usize>(
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
     let task = suspended_task(call, slots, body).announced();
-    let first_step = task.object().resume(Signal::Next, Value::UNDEFINED, false);
-    after_first_step(task, first_step.0, first_step.1)
+    let (signal, value) = task.object().resume(Signal::Next, Value::UNDEFINED, false);
+    if signal == Signal::Return && may_return_bare(call, &value) {
+        return Ok(value);
+    }
+    after_first_step(task, signal, value)
 }
 
+#[inline(never)]
 fn after_first_step(task: Obj<Promise>, signal: Signal, value: Value) -> Result {
-    drive(&task, (signal, value), false).map(|()| task.into())
+    let pause = if signal.is_wait() {
+        wait(task.value(), &task.second, (signal, value), false)
+    } else {
+        return finish(&task, signal, value).map(|()| task.into());
+    };
+    match pause {
+        None => Ok(task.into()),
+        Some(at_once) => task.resume_task(at_once).map(|()| task.into()),
+    }
 }
 
-/// The promise of an async function that never awaits, and so needs no future. Awaiting a primitive takes the same tick
-/// as awaiting a promise of it, so a caller that only awaits the result can do without the promise.
+/// Awaiting a value takes the same tick as awaiting a promise of it, so a caller that only awaits the result of an async
+/// call can do without the promise.
+#[inline(always)]
+fn may_return_bare(call: &Call, value: &Value) -> bool {
+    call.is_awaited && value.needs_no_promise() && is_pristine() && !observe::is_observed()
+}
+
+/// The promise of an async function that never awaits, and so needs no future.
 #[inline(always)]
 pub fn settled(call: &Call, outcome: Result) -> Result {
     #[inline(never)]
@@ -53,63 +72,75 @@ pub fn settled(call: &Call, outcome: Result) -> Result {
         }
     }
     match outcome {
-        Ok(value)
-            if call.is_awaited
-                && value.as_object().is_none()
-                && is_pristine()
-                && !observe::is_observed() =>
-        {
-            Ok(value)
-        }
+        Ok(value) if may_return_bare(call, &value) => Ok(value),
         outcome => promise_of(outcome),
     }
 }
 
 /// The first half of `await value`. The commonest case of not having to wait is settled here, inside the body.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn begin_await(channel: &Channel, value: Value) {
     let goes_on = value.as_object().is_none() && channel.is_microtask() && may_continue_in_place();
     channel.offer(if goes_on { Signal::Next } else { Signal::Await }, value);
 }
 
-/// The job that continues a task after an `await`.
+/// The job that continues a task after an `await`. When the task ends, it goes on with the one that awaits it, if that
+/// would be the next to run.
 #[inline(never)]
-pub(super) fn resume(task: &Obj<Promise>, input: Result) -> Result<()> {
-    task.resume_task(input, true)
+pub(super) fn resume(mut task: Obj<Promise>, mut input: Result) -> Result<()> {
+    loop {
+        let function = task.coroutine_callee_data::<Function>().filter(|_| calls_are_plain());
+        let Some(function) = function else { return task.resume_task(input) };
+        let ended = activate_job(
+            function.info,
+            #[inline(always)]
+            || task.advance(input, true),
+        );
+        let Some(value) = ended? else { return Ok(()) };
+        task.end();
+        let Some((next, value)) = task.fulfil_as_microtask(value, |next| next.is(TASK)) else {
+            return Ok(());
+        };
+        (task, input) = (next, Ok(value));
+    }
 }
 
 impl Obj<Promise> {
-    /// Continues a [`suspended_task`]. `is_microtask` says that nothing else is on the stack, and that the queue is next.
-    #[inline]
-    pub(crate) fn resume_task(&self, input: Result, is_microtask: bool) -> Result<()> {
-        let Some(function) = self.first.get().as_function().map(|function| function.info) else {
-            return Ok(());
-        };
-        activate(
-            function,
-            &[],
-            #[inline(always)]
-            || drive(self, self.step(input, is_microtask), is_microtask),
-        )
+    /// Continues a [`suspended_task`], without skipping the queue.
+    #[inline(never)]
+    pub(crate) fn resume_task(&self, input: Result) -> Result<()> {
+        let Some(function) = self.coroutine_callee_data::<Function>() else { return Ok(()) };
+        activate(function.info, &[], || self.advance(input, false).map(drop))
+    }
+
+    /// Runs the body until it has to wait or has ended. `is_microtask` says that nothing else is on the stack, and that the
+    /// queue is next. A microtask is given the result if all that is left to do is to fulfil the task with it.
+    #[inline(always)]
+    fn advance(&self, mut input: Result, is_microtask: bool) -> Result<Option<Value>> {
+        loop {
+            let (signal, value) = Signal::carrying(input);
+            input = match self.object().resume(signal, value, is_microtask) {
+                step if step.0.is_wait() => {
+                    match wait(self.value(), &self.second, step, is_microtask) {
+                        Some(at_once) => at_once,
+                        None => return Ok(None),
+                    }
+                }
+                (Signal::Return, value)
+                    if is_microtask && !observe::is_observed() && value.needs_no_promise() =>
+                {
+                    return Ok(Some(value));
+                }
+                (signal, value) => return finish(self, signal, value).map(|()| None),
+            };
+        }
     }
 
     #[inline(always)]
-    fn step(&self, input: Result, is_microtask: bool) -> (Signal, Value) {
-        let (signal, value) = Signal::carrying(input);
-        self.object().resume(signal, value, is_microtask)
+    fn end(&self) {
+        self.set(TASK, false);
+        self.second.take();
     }
-}
-
-/// Acts on what the body last handed out, until it has to wait or has ended.
-#[inline(always)]
-fn drive(task: &Obj<Promise>, mut step: (Signal, Value), is_microtask: bool) -> Result<()> {
-    while matches!(step.0, Signal::Await | Signal::Pull) {
-        match wait(task.value(), &task.second, step, is_microtask) {
-            Some(at_once) => step = task.step(at_once, is_microtask),
-            None => return Ok(()),
-        }
-    }
-    finish(task, step.0, step.1)
 }
 
 #[inline(never)]
@@ -120,9 +151,7 @@ fn finish(task: &Obj<Promise>, signal: Signal, value: Value) -> Result<()> {
         // A module has declared its names, and waits for its turn.
         _ => return Ok(()),
     };
-    task.set(TASK, false);
-    task.first.take();
-    task.second.take();
+    task.end();
     task.settle_with(outcome);
     Ok(())
 }
@@ -143,7 +172,7 @@ pub(super) fn wait(
         };
     }
     observe::emit(|| Event::Awaiting { id: waiter.bits() });
-    let outcome = if awaited.as_object().is_none() {
+    let outcome = if awaited.needs_no_promise() {
         Ok(awaited)
     } else {
         let promise = match promise_resolve(awaited) {

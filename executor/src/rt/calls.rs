@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::heap::{Channel, Frame, Literal, Result, Throw, Value, lit};
+use crate::heap::{Channel, Frame, Literal, Obj, Result, Throw, Value, lit};
 use crate::promise::{call_then, suspended_task};
 use crate::runtime::{
-    Accessor, Array, Attributes, Binding, Call, ErrorKind, Function, FunctionInfo, Intrinsic,
-    Property, calls_are_plain, global_object, native, spare_depth, symbol, throw,
+    Accessor, Array, Attributes, Binding, Cache, Call, ErrorKind, Function, FunctionInfo,
+    Intrinsic, Property, calls_are_plain, global_object, native, spare_depth, symbol, throw,
 };
 
 #[inline(always)]
@@ -20,7 +20,7 @@ pub fn one(argument: &Value) -> &[Value] {
     std::slice::from_ref(argument)
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn closure<const N: usize>(info: &'static FunctionInfo, captures: [Value; N]) -> Value {
     Function::create(info, captures).into()
 }
@@ -39,14 +39,24 @@ pub fn invoke<const AWAITED: bool>(
     name: &str,
 ) -> Result {
     let Some(callee) = callee.as_function() else { return Err(is_not(name, "function")) };
-    let (call, info) =
-        (Call { is_awaited: AWAITED, ..Call::plain(callee, this, arguments) }, callee.info);
-    // A built-in is in no stack trace, and any code that it calls checks the stack again.
-    if info.source.is_none() && calls_are_plain() {
-        (info.code)(&call)
-    } else {
-        call.enter(info.code)
+    make(&Call { is_awaited: AWAITED, ..Call::plain(callee, this, arguments) })
+}
+
+/// A built-in is in no stack trace, and any code that it calls checks the stack again.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn make(call: &Call) -> Result {
+    let info = call.callee.info;
+    match info.source {
+        None if calls_are_plain() => (info.code)(call),
+        None => call_observed(call),
+        Some(_) => call.enter(info.code),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn call_observed(call: &Call) -> Result {
+    call.enter(call.callee.info.code)
 }
 
 /// For a callee that, if it is a function at all, runs `code`.
@@ -76,7 +86,7 @@ pub fn invoke_known<const AWAITED: bool>(
 }
 
 /// Calls what `get_then` gave, with the first `count` of the two handlers.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn invoke_then(
     then: &Value,
     this: &Value,
@@ -107,21 +117,26 @@ pub fn call_spread(callee: &Value, this: &Value, arguments: &Value, name: &str) 
     invoke::<false>(callee, this, &arguments.to_list()?, name)
 }
 
-pub fn construct(class: &Value, arguments: &[Value], new_target: &Value, name: &str) -> Result {
-    if class.is_constructor() {
-        class.construct_for(arguments, new_target)
-    } else {
-        Err(is_not(name, "constructor"))
-    }
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn construct(
+    cache: &Cache,
+    class: &Value,
+    arguments: &[Value],
+    new_target: &Value,
+    name: &str,
+) -> Result {
+    let Some(class) = class.as_constructor() else { return Err(is_not(name, "constructor")) };
+    class.construct_with(cache, arguments, new_target, make)
 }
 
 pub fn construct_spread(
+    cache: &Cache,
     class: &Value,
     arguments: &Value,
     new_target: &Value,
     name: &str,
 ) -> Result {
-    construct(class, &arguments.to_list()?, new_target, name)
+    construct(cache, class, &arguments.to_list()?, new_target, name)
 }
 
 /// The way into a function's second body, on bare numbers. It closes for good once that body has given up, so that the
@@ -172,13 +187,19 @@ pub fn module_call<const N: usize>(
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
     let task = suspended_task(call, slots, body);
-    task.resume_task(Ok(Value::UNDEFINED), false).map(|()| task.into())
+    task.resume_task(Ok(Value::UNDEFINED)).map(|()| task.into())
 }
 
-/// What the function that a coroutine runs has captured at `index`.
-#[inline]
-pub fn capture(frame: &Channel, index: usize) -> &Value {
-    &frame.callee().as_function().map_or(&[][..], |callee| callee.captures())[index]
+/// What the running function has captured.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn captures<const N: usize>(callee: &Obj<Function>) -> &[Value; N] {
+    callee.captures().first_chunk().expect("a function knows its own captures")
+}
+
+/// The function that a coroutine runs.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn callee_of(frame: &Channel) -> &Obj<Function> {
+    frame.callee().as_function().expect("a running coroutine has a function")
 }
 
 #[inline]

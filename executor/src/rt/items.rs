@@ -2,7 +2,7 @@
 
 use crate::heap::{Gc, Object, Result, Value, lit};
 use crate::promise::AsyncIteration;
-use crate::runtime::{Array, Attributes, Iteration, Keys, RealmSlot};
+use crate::runtime::{Array, At, Attributes, Iteration, Keys, RealmSlot, as_whole, rarely};
 
 #[inline]
 pub fn array<const N: usize>(items: [Value; N]) -> Value {
@@ -44,6 +44,12 @@ pub fn iterate(iterable: Value, name: &str) -> Result {
     Ok(Gc::new(Iteration::start(&iterable, name)?).into())
 }
 
+/// As [`iterate`], for code that counts the items itself. A plain array then stands for its own iteration.
+#[inline]
+pub fn iterate_counting(iterable: Value, name: &str) -> Result {
+    if iterable.iterates_as_array() { Ok(iterable) } else { iterate(iterable, name) }
+}
+
 pub fn iterate_async(iterable: Value, name: &str) -> Result {
     AsyncIteration::start(&iterable, name).map(Value::from)
 }
@@ -57,12 +63,29 @@ fn iteration_in(value: &Value) -> &Gc<Iteration> {
     value.as_gc().expect("compiled code passes what `iterate` gave")
 }
 
-pub fn next_item(iteration: &Value) -> Result {
-    Ok(iteration_in(iteration).step()?.unwrap_or(Value::HOLE))
+/// The item after the first `count`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn next_item(iteration: &Value, count: f64, at: At) -> Result {
+    #[inline(never)]
+    fn otherwise(iteration: &Value, count: f64) -> Result {
+        match iteration.downcast::<Array>() {
+            Some(array) if count < array.len() as f64 => iteration.get_index(count as usize),
+            Some(_) => Ok(Value::HOLE),
+            None => Ok(iteration_in(iteration).step()?.unwrap_or(Value::HOLE)),
+        }
+    }
+    let Some(item) =
+        iteration.downcast::<Array>().and_then(|array| array.item(as_whole(count)? as usize))
+    else {
+        rarely(at);
+        return otherwise(iteration, count);
+    };
+    Ok(item)
 }
 
-pub fn next_or_undefined(iteration: &Value) -> Result {
-    Ok(iteration_in(iteration).step()?.unwrap_or_default())
+#[inline]
+pub fn next_or_undefined(iteration: &Value, count: f64, at: At) -> Result {
+    next_item(iteration, count, at).map(|item| if item.is_hole() { Value::UNDEFINED } else { item })
 }
 
 pub fn remaining_items(iteration: &Value) -> Result {
@@ -71,14 +94,18 @@ pub fn remaining_items(iteration: &Value) -> Result {
 }
 
 /// Closes the iterator unless it has ended. If the code `threw`, a throw from the closing is ignored.
+#[inline]
 pub fn close(iteration: &Value, threw: bool) -> Result<()> {
-    iteration_in(iteration)
-        .close()
-        .or_else(|thrown| if threw && !thrown.is_halt() { Ok(()) } else { Err(thrown) })
+    #[inline(never)]
+    fn close_iterator(iteration: &Value, threw: bool) -> Result<()> {
+        let closed = iteration_in(iteration).close();
+        closed.or_else(|thrown| if threw && !thrown.is_halt() { Ok(()) } else { Err(thrown) })
+    }
+    if iteration.as_object().is_some() { Ok(()) } else { close_iterator(iteration, threw) }
 }
 
 /// The item in an async iterator's result.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unpack(iteration: &Value, pulled: Value) -> Result {
     AsyncIteration::unpack(iteration, pulled)
 }

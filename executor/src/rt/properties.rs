@@ -1,18 +1,75 @@
-//! Computed properties, and the parts of object literals and patterns.
+//! Reading and writing properties, and the parts of object literals and patterns.
 
-use crate::heap::{Object, Result, Value, lit};
-use crate::runtime::{Array, Cache, Key, throw};
+use crate::heap::{Literal, Obj, Object, Result, Value, lit};
+use crate::runtime::{Array, At, Cache, Key, rarely, throw};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn get_at(target: &Value, key: &Value) -> Result {
-    match target
-        .downcast::<Array>()
-        .zip(key.as_index())
-        .and_then(|(array, index)| array.item(index))
-    {
-        Some(item) => Ok(item),
-        None => get_by_key(target, key),
-    }
+pub fn get(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
+    let Some(value) = cache.own(target) else {
+        rarely(at);
+        return cache.get_method(target, key);
+    };
+    Ok(value)
+}
+
+/// As [`get`], for a property that is about to be called.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn get_method(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
+    let Some(value) = cache.near(target) else {
+        rarely(at);
+        return cache.get_method(target, key);
+    };
+    Ok(value)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn set(
+    cache: &Cache,
+    target: &Value,
+    key: &'static Literal,
+    value: Value,
+    is_strict: bool,
+    at: At,
+) -> Result<()> {
+    let Some(value) = cache.try_overwrite(target, value) else { return Ok(()) };
+    rarely(at);
+    cache.add_or_set(target, key, value, is_strict)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn get_fixed_private(cache: &Cache, target: &Value, name: &'static Literal, at: At) -> Result {
+    let Some(value) = cache.own(target) else {
+        rarely(at);
+        return cache.learn_private(target, name);
+    };
+    Ok(value)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn set_fixed_private(
+    cache: &Cache,
+    target: &Value,
+    name: &'static Literal,
+    value: Value,
+    at: At,
+) -> Result<()> {
+    let Some(value) = cache.try_overwrite(target, value) else { return Ok(()) };
+    rarely(at);
+    cache.learn_private_write(target, name, value)
+}
+
+#[inline(always)]
+fn element<'v>(target: &'v Value, key: &Value) -> Option<(&'v Obj<Array>, usize)> {
+    Some((target.downcast()?, key.as_index()?))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn get_at(target: &Value, key: &Value, at: At) -> Result {
+    let Some(item) = element(target, key).and_then(|(array, index)| array.item(index)) else {
+        rarely(at);
+        return get_by_key(target, key);
+    };
+    Ok(item)
 }
 
 /// V8 complains of a missing object before it converts the key.
@@ -34,12 +91,14 @@ fn get_by_key(target: &Value, key: &Value) -> Result {
 }
 
 #[inline]
-pub fn set_at(target: &Value, key: &Value, value: Value, is_strict: bool) -> Result<()> {
-    let unstored = match target.downcast::<Array>().zip(key.as_index()) {
+pub fn set_at(target: &Value, key: &Value, value: Value, is_strict: bool, at: At) -> Result<()> {
+    let unstored = match element(target, key) {
         Some((array, index)) => array.try_store(index, value),
         None => Some(value),
     };
-    unstored.map_or(Ok(()), |value| set_by_key(target, key, value, is_strict))
+    let Some(value) = unstored else { return Ok(()) };
+    rarely(at);
+    set_by_key(target, key, value, is_strict)
 }
 
 #[inline(never)]
@@ -48,7 +107,7 @@ fn set_by_key(target: &Value, key: &Value, value: Value, is_strict: bool) -> Res
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn get_length(cache: &Cache, target: &Value) -> Result {
+pub fn get_length(cache: &Cache, target: &Value, at: At) -> Result {
     #[inline(never)]
     fn of_other(cache: &Cache, target: &Value) -> Result {
         target
@@ -57,7 +116,10 @@ pub fn get_length(cache: &Cache, target: &Value) -> Result {
     }
     match target.downcast::<Array>() {
         Some(array) => Ok(array.len().into()),
-        None => of_other(cache, target),
+        None => {
+            rarely(at);
+            of_other(cache, target)
+        }
     }
 }
 
@@ -85,7 +147,7 @@ pub fn set_literal_prototype(target: &Value, prototype: &Value) -> Result<()> {
 
 /// `first` is the pattern's first key, and `name` is how the source spells the value. Either may be empty.
 #[inline]
-pub fn require_destructurable(value: &Value, first: &str, name: &str) -> Result<()> {
+pub fn require_destructurable(value: &Value, first: &str, name: &str, at: At) -> Result<()> {
     #[cold]
     fn refuse(value: &Value, first: &str, name: &str) -> Result<()> {
         let value = value.describe();
@@ -102,7 +164,12 @@ pub fn require_destructurable(value: &Value, first: &str, name: &str) -> Result<
             ),
         }
     }
-    if value.is_nullish() { refuse(value, first, name) } else { Ok(()) }
+    if value.is_nullish() {
+        rarely(at);
+        refuse(value, first, name)
+    } else {
+        Ok(())
+    }
 }
 
 /// What `...rest` gets in an object pattern.

@@ -1,16 +1,16 @@
 //! Shared and global variables.
 
-use crate::heap::{Env, Literal, Result, Throw, Value, lit};
-use crate::runtime::{Cache, ErrorKind, global_object, is_unsupported_global};
+use crate::heap::{Literal, Result, Slot, Throw, Value, lit};
+use crate::runtime::{At, Cache, ErrorKind, global_object, is_unsupported_global, rarely};
 
-#[inline]
-pub fn shared(env: &Value, index: usize) -> Value {
-    Env::slots(env)[index].get()
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn shared(scope: &[Slot], index: usize) -> Value {
+    scope[index].get()
 }
 
-#[inline]
-pub fn set_shared(env: &Value, index: usize, value: Value) {
-    Env::slots(env)[index].set(value);
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn set_shared(scope: &[Slot], index: usize, value: Value) {
+    scope[index].set(value);
 }
 
 /// The number in a value that analysis found is always one.
@@ -20,13 +20,18 @@ pub fn known_number(value: &Value) -> f64 {
 }
 
 /// The value of the variable `name`, unless that is in its temporal dead zone.
-#[inline]
-pub fn initialized(value: Value, name: &str) -> Result {
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn initialized(value: Value, name: &str, at: At) -> Result {
     #[cold]
     fn too_early(name: &str) -> Throw {
         ErrorKind::ReferenceError.throw(&format!("Cannot access '{name}' before initialization"))
     }
-    if value.is_hole() { Err(too_early(name)) } else { Ok(value) }
+    if value.is_hole() {
+        rarely(at);
+        Err(too_early(name))
+    } else {
+        Ok(value)
+    }
 }
 
 fn require_defined(name: &'static Literal) -> Result<()> {
@@ -37,8 +42,8 @@ fn require_defined(name: &'static Literal) -> Result<()> {
     }
 }
 
-#[inline]
-pub fn global(cache: &Cache, name: &'static Literal) -> Result {
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn global(cache: &Cache, name: &'static Literal, at: At) -> Result {
     #[inline(never)]
     fn slowly(cache: &Cache, name: &'static Literal) -> Result {
         let value = cache.get_method(&global_object(), name)?;
@@ -47,10 +52,11 @@ pub fn global(cache: &Cache, name: &'static Literal) -> Result {
         }
         Ok(value)
     }
-    match cache.own(&global_object()) {
-        Some(value) => Ok(value),
-        None => slowly(cache, name),
-    }
+    let Some(value) = cache.own(&global_object()) else {
+        rarely(at);
+        return slowly(cache, name);
+    };
+    Ok(value)
 }
 
 pub fn type_of_global(name: &'static Literal) -> Result {

@@ -4,18 +4,16 @@
 //! the shape of each prototype that it passes, so nothing ever has to invalidate it.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use super::lookup::{Location, locate};
-use super::shape::{self, EMPTY, EXOTIC, GUARDED_KEYS, TABLE};
-use super::{Attributes, Intrinsic, Key};
-use crate::heap::{InlineLocal, Literal, Obj, Object, Result, ShapeId, Value, lit};
+use super::shape::{self, EXOTIC, GUARDED_KEYS};
+use super::{Accessor, Attributes, Intrinsic, Key, Property};
+use crate::heap::{InlineLocal, Literal, Object, Result, ShapeGuess, ShapeId, Value, lit};
 
 /// What one property access has learned.
-#[derive(Default)]
-pub struct Cache(AtomicU64);
+pub struct Cache(ShapeGuess);
 
-/// The contents of a [`Cache`]: three shapes, a slot, and how to use them.
+/// The contents of a [`Cache`]: a shape, a slot, how to use them, and two more shapes.
 #[derive(Clone, Copy)]
 struct Entry(u64);
 
@@ -31,22 +29,29 @@ const ADD: u8 = 16;
 impl Entry {
     fn new(shapes: [ShapeId; 3], slot: usize, mode: u8) -> Entry {
         let [first, second, third] = shapes.map(u64::from);
-        Entry(first | second << 16 | third << 32 | (slot as u64) << 48 | u64::from(mode) << 56)
+        Entry(first | (slot as u64) << 16 | u64::from(mode) << 24 | second << 32 | third << 48)
     }
 
+    /// The shape of the prototype at `depth`, which is 1 or 2.
     #[inline(always)]
     fn shape(self, depth: u32) -> ShapeId {
-        (self.0 >> (16 * depth)) as ShapeId
+        (self.0 >> (16 + 16 * depth)) as ShapeId
     }
 
     #[inline(always)]
     fn slot(self) -> usize {
-        usize::from((self.0 >> 48) as u8)
+        usize::from((self.0 >> 16) as u8)
     }
 
     #[inline(always)]
     fn mode(self) -> u8 {
-        (self.0 >> 56) as u8
+        (self.0 >> 24) as u8
+    }
+
+    /// The slot if the entry has `mode`, and otherwise one that no object has. So the bounds check tests both.
+    #[inline(always)]
+    fn slot_in(self, mode: u8) -> usize {
+        usize::from((self.0 >> 16) as u16 ^ u16::from(mode) << 8)
     }
 
     /// What the entry's slot holds for `object`, which has the first shape.
@@ -87,101 +92,131 @@ impl Entry {
 /// Whether a cache that has just missed should learn the new case. One that meets many shapes would otherwise spend its
 /// time learning.
 #[inline]
-fn is_time_to_learn(entry: Entry) -> bool {
+fn is_time_to_learn(cache: &Cache) -> bool {
     thread_local! {
         static MISSES: Cell<u32> = const { Cell::new(0) };
     }
-    entry.0 == 0
+    cache.0.get() == ShapeGuess::NONE
         || MISSES
             .with_inline(|misses| misses.replace(misses.get().wrapping_add(1)))
             .is_multiple_of(13)
 }
 
+impl Default for Cache {
+    fn default() -> Cache {
+        Cache::new()
+    }
+}
+
 impl Cache {
     /// A cache that has seen nothing.
     pub const fn new() -> Cache {
-        Cache(AtomicU64::new(0))
+        Cache(ShapeGuess::new())
+    }
+
+    #[inline(always)]
+    fn entry_for<'v>(&self, target: &'v Value) -> Option<(&'v Object, Entry)> {
+        self.0.matching(target).map(|(object, word)| (object, Entry(word)))
+    }
+
+    /// The cache's key on `target`, if it has been found to be an own data property for that shape.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn own(&self, target: &Value) -> Option<Value> {
+        let (object, entry) = self.entry_for(target)?;
+        object.try_slot(entry.slot_in(OWN))
+    }
+
+    /// As [`Cache::own`], but the property may also be on the first prototype, as a method usually is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn near(&self, target: &Value) -> Option<Value> {
+        let (object, entry) = self.entry_for(target)?;
+        match entry.mode() {
+            OWN => object.try_slot(entry.slot()),
+            _ => object.inherited_slot(&[entry.shape(1)], Some(entry.slot_in(1))),
+        }
     }
 
     /// `target[key]`, where `key` is always the same and is not an index.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(&self, target: &Value, key: &'static Literal) -> Result {
-        let entry = Entry(self.0.load(Relaxed));
-        match target.with_shape(entry.shape(0)) {
-            Some(object) if entry.mode() == OWN => Ok(object.slot(entry.slot())),
-            _ => self.get_method(target, key),
+        match self.own(target) {
+            Some(value) => Ok(value),
+            None => self.get_method(target, key),
         }
     }
 
-    /// As [`Cache::get`], for a property that is usually inherited.
+    /// As [`Cache::get`], out of line, for a property that is usually inherited.
     #[inline(never)]
     pub fn get_method(&self, target: &Value, key: &'static Literal) -> Result {
-        let entry = Entry(self.0.load(Relaxed));
-        match target
-            .with_shape(entry.shape(0))
-            .filter(|_| entry.mode() < INDIRECT)
-            .and_then(|object| entry.read(object))
-        {
-            Some(value) => Ok(value),
-            None => self.get_slowly(target, key),
+        let Some((object, entry)) = self.entry_for(target) else {
+            return self.get_for_other_shape(target, key);
+        };
+        match entry.read(object) {
+            Some(stored) if entry.mode() < INDIRECT => Ok(stored),
+            Some(stored) => read_indirect(stored, key, target),
+            None => self.get_slowly(object, key, target),
         }
     }
 
     #[inline(never)]
-    fn get_slowly(&self, target: &Value, literal: &'static Literal) -> Result {
-        let (entry, key) = (Entry(self.0.load(Relaxed)), Key::from_canonical(literal.into()));
-        let wrapper = target.as_object().map_or_else(
-            || target.primitive_prototype().filter(|_| !key.is(lit!("length"))),
-            |_| None,
-        );
-        let Some(object) = target.as_object().or(wrapper.as_ref()) else {
-            return target.get_key(&key);
+    fn get_for_other_shape(&self, target: &Value, key: &'static Literal) -> Result {
+        if let Some(object) = target.as_object() {
+            return self.get_slowly(object, key, target);
+        }
+        let prototype = match target.as_string() {
+            Some(_) if key.units() == lit!("length").units() => None,
+            Some(_) => Some(Intrinsic::StringPrototype.get()),
+            None => target.primitive_prototype(),
         };
-        match object.with_shape(entry.shape(0)).and_then(|object| entry.read(object)) {
-            Some(stored) if entry.mode() < INDIRECT => Ok(stored),
-            Some(stored) => super::Property::data(stored, Attributes::ACCESSOR).read(&key, target),
-            None => {
-                if let Some(entry) =
-                    is_time_to_learn(entry).then(|| Entry::resolve(object, literal)).flatten()
-                {
-                    self.0.store(entry.0, Relaxed);
-                }
-                object.get_for(&key, target)
+        match prototype {
+            Some(prototype) => {
+                self.own(&prototype).map_or_else(|| self.get_slowly(&prototype, key, target), Ok)
             }
+            None => target.get_key(&Key::from_canonical(key.into())),
         }
     }
 
-    /// The own data property `key` of `target`, if this cache has found it for that shape.
-    #[inline]
-    pub(crate) fn own(&self, target: &Value) -> Option<Value> {
-        let entry = Entry(self.0.load(Relaxed));
-        target
-            .with_shape(entry.shape(0))
-            .filter(|_| entry.mode() == OWN)
-            .map(|object| object.slot(entry.slot()))
+    #[inline(never)]
+    fn get_slowly(&self, object: &Object, key: &'static Literal, receiver: &Value) -> Result {
+        if let Some(entry) = is_time_to_learn(self).then(|| Entry::resolve(object, key)).flatten() {
+            self.0.set(entry.0);
+        }
+        object.get_for(&Key::from_canonical(key.into()), receiver)
     }
 
     pub(super) fn learn_own(&self, target: &Value, key: &Key) {
         if let Some((slot, _)) =
             shape::get(target.shape()).find(key).filter(|(_, attributes)| attributes.is_plain())
         {
-            self.0.store(Entry::new([target.shape(), 0, 0], slot, OWN).0, Relaxed);
+            self.0.set(Entry::new([target.shape(), 0, 0], slot, OWN).0);
         }
     }
 
-    /// Repeats the last write, if it applies to `target`. If not, gives the value back.
+    /// Overwrites the own property that the last write did, if `target` has that shape. If not, gives the value back.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn try_write(&self, target: &Value, guard: u64, value: Value) -> Option<Value> {
-        let entry = Entry(self.0.load(Relaxed));
-        match target.with_shape(entry.shape(0)).filter(|object| object.flags().get() == 0) {
-            Some(object) if entry.mode() == OWN => object.set_slot(entry.slot(), value),
-            Some(object) if guard == 0 || object.inherited_bits(&GUARDED_KEYS) & guard == 0 => {
-                object.push_slot(value);
-                object.set_shape(entry.shape(1));
-            }
-            _ => return Some(value),
+    pub(crate) fn try_overwrite(&self, target: &Value, value: Value) -> Option<Value> {
+        match self.entry_for(target).filter(|(object, _)| object.flags().get() == 0) {
+            Some((object, entry)) => object.try_set_slot(entry.slot_in(OWN), value),
+            None => Some(value),
         }
-        None
+    }
+
+    /// Adds the property that the last write did, if `target` has that shape and no prototype has the bit `guard`.
+    /// If not, gives the value back.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn try_add(&self, target: &Value, guard: u64, value: Value) -> Option<Value> {
+        match self.entry_for(target) {
+            Some((object, entry))
+                if entry.mode() == ADD
+                    && object.flags().get() == 0
+                    && (guard == 0 || object.inherited_bits(&GUARDED_KEYS) & guard == 0) =>
+            {
+                object.set_shape(entry.shape(1));
+                object.push_slot(value);
+                None
+            }
+            _ => Some(value),
+        }
     }
 
     /// Runs `write`, and remembers what it did to `target` if that was to set or add a plain property.
@@ -201,16 +236,16 @@ impl Cache {
                 && slot + 1 == after.fields.len()
                 && attributes == Attributes::ALL;
             if before == target.shape() {
-                self.0.store(Entry::new([before, 0, 0], slot, OWN).0, Relaxed);
+                self.0.set(Entry::new([before, 0, 0], slot, OWN).0);
             } else if added_last && after.root != EXOTIC {
-                self.0.store(Entry::new([before, target.shape(), 0], slot, ADD).0, Relaxed);
+                self.0.set(Entry::new([before, target.shape(), 0], slot, ADD).0);
             }
         }
         Ok(())
     }
 
     /// `target[key] = value`, where `key` is always the same and is not an index.
-    #[inline(never)]
+    #[inline]
     pub fn set(
         &self,
         target: &Value,
@@ -218,7 +253,20 @@ impl Cache {
         value: Value,
         strict: bool,
     ) -> Result<()> {
-        match self.try_write(target, shape::guard_bit(key), value) {
+        self.try_overwrite(target, value)
+            .map_or(Ok(()), |value| self.add_or_set(target, key, value, strict))
+    }
+
+    /// The rest of [`Cache::set`], after [`Cache::try_overwrite`].
+    #[inline(never)]
+    pub(crate) fn add_or_set(
+        &self,
+        target: &Value,
+        key: &'static Literal,
+        value: Value,
+        strict: bool,
+    ) -> Result<()> {
+        match self.try_add(target, shape::guard_bit(key), value) {
             None => Ok(()),
             Some(value) => self.set_slowly(target, key, value, strict),
         }
@@ -233,7 +281,7 @@ impl Cache {
         strict: bool,
     ) -> Result<()> {
         let key = Key::from_canonical(key.into());
-        if !is_time_to_learn(Entry(self.0.load(Relaxed))) {
+        if !is_time_to_learn(self) {
             return target.assign(&key, value, strict);
         }
         // A prototype that is still lazy guards every key, which would keep this write slow for good.
@@ -244,6 +292,16 @@ impl Cache {
             .skip(1)
             .for_each(|holder| holder.materialize(Some(&key)));
         self.learn_write(target, &key, || target.assign(&key, value, strict))
+    }
+}
+
+/// The value of a property whose slot holds a getter or a binding.
+#[inline(never)]
+fn read_indirect(stored: Value, key: &'static Literal, receiver: &Value) -> Result {
+    match stored.as_gc::<Accessor>().and_then(|accessor| accessor.get.as_function()) {
+        Some(getter) => getter.call_from_here(receiver, &[]),
+        None => Property::data(stored, Attributes::ACCESSOR)
+            .read(&Key::from_canonical(key.into()), receiver),
     }
 }
 
@@ -258,54 +316,3 @@ macro_rules! get_cached {
     }};
 }
 pub(crate) use get_cached;
-
-/// The keys of an object literal, all different and none an index.
-pub struct Template {
-    keys: &'static [&'static Literal],
-    shape: AtomicU16,
-}
-
-impl Template {
-    /// A template for objects with these keys.
-    pub const fn new(keys: &'static [&'static Literal]) -> Template {
-        Template { keys, shape: AtomicU16::new(0) }
-    }
-
-    #[cold]
-    extern "C" fn find_shape(&self) -> ShapeId {
-        let extend = |id, &key: &&'static Literal| shape::extend(id, &key.into(), Attributes::ALL);
-        let shape = self.keys.iter().try_fold(EMPTY, extend).unwrap_or(TABLE);
-        self.shape.store(shape, Relaxed);
-        shape
-    }
-
-    /// A plain object with one of `values` for each key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn create<const N: usize>(&self, values: [Value; N]) -> Value {
-        let shape = Some(self.shape.load(Relaxed))
-            .filter(|&shape| shape != 0)
-            .unwrap_or_else(|| self.find_shape());
-        if shape == TABLE || N == 0 {
-            return self.create_slowly(values.into());
-        }
-        let object = Object::from(Obj::allocate(
-            shape,
-            Some(Intrinsic::ObjectPrototype.get()),
-            (),
-            N as u8,
-            [],
-        ));
-        for value in values {
-            object.push_slot(value);
-        }
-        object.into()
-    }
-
-    fn create_slowly(&self, values: Vec<Value>) -> Value {
-        self.keys
-            .iter()
-            .zip(values)
-            .fold(Object::plain(), |object, (&key, value)| object.with(key, value))
-            .into()
-    }
-}

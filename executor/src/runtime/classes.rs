@@ -168,37 +168,23 @@ pub fn has_private(target: &Value, name: &Value) -> Result<bool> {
 
 impl Cache {
     /// [`define_field`] for a key that is always the same.
-    #[inline]
-    pub fn define(&self, target: &Value, key: &'static Literal, value: Value) -> Result<()> {
-        self.try_write(target, 0, value)
-            .map_or(Ok(()), |value| self.learn_definition(target, key, value))
-    }
-
     #[inline(never)]
-    fn learn_definition(&self, target: &Value, key: &'static Literal, value: Value) -> Result<()> {
-        self.learn_write(target, &key.into(), || define_field(target, &key.into(), value))
+    pub fn define(&self, target: &Value, key: &'static Literal, value: Value) -> Result<()> {
+        #[inline(never)]
+        fn learn(cache: &Cache, target: &Value, key: &'static Literal, value: Value) -> Result<()> {
+            cache.learn_write(target, &key.into(), || define_field(target, &key.into(), value))
+        }
+        self.try_add(target, 0, value).map_or(Ok(()), |value| learn(self, target, key, value))
     }
 
-    /// [`get_private`] for a name that is always the same.
-    #[inline]
-    pub fn get_private(&self, target: &Value, name: &'static Literal) -> Result {
-        self.own(target).map_or_else(|| self.learn_private(target, name), Ok)
-    }
-
-    fn learn_private(&self, target: &Value, name: &'static Literal) -> Result {
+    /// [`get_private`] for a name that is always the same, when [`Cache::own`] has not found it.
+    pub(crate) fn learn_private(&self, target: &Value, name: &'static Literal) -> Result {
         self.learn_own(target, &name.into());
         get_private(target, &name.into())
     }
 
-    /// [`set_private`] for a name that is always the same.
-    #[inline]
-    pub fn set_private(&self, target: &Value, name: &'static Literal, value: Value) -> Result<()> {
-        self.try_write(target, 0, value)
-            .map_or(Ok(()), |value| self.learn_private_write(target, name, value))
-    }
-
-    #[inline(never)]
-    fn learn_private_write(
+    /// [`set_private`] for a name that is always the same, when [`Cache::try_overwrite`] has failed.
+    pub(crate) fn learn_private_write(
         &self,
         target: &Value,
         name: &'static Literal,

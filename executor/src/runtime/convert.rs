@@ -1,7 +1,7 @@
 //! Types, conversions and equality (ECMAScript 7.1 and 7.2).
 
 use super::{Attributes, Key, number_to_string, string_to_number, symbol, throw, to_int32};
-use crate::heap::{JsStr, Literal, Native, Obj, Object, Result, Value, lit, traced};
+use crate::heap::{JsStr, Kind, Literal, Native, Obj, Object, Result, Value, lit, traced};
 
 /// A value by its type, to `match` on.
 #[allow(missing_docs)]
@@ -81,15 +81,17 @@ impl Value {
     /// Whether `if` takes this as true.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_truthy(&self) -> bool {
-        match (self.as_bool(), self.as_number()) {
-            (Some(truth), _) => truth,
-            (_, Some(number)) => number.abs() > 0.0,
-            _ => {
-                !self.is_nullish()
-                    && (self.as_object().is_some()
-                        || self.as_string().is_none_or(|text| !text.is_empty()))
-            }
+        #[inline(never)]
+        fn is_not_empty(value: &Value) -> bool {
+            value.as_string().is_none_or(|text| !text.is_empty())
         }
+        if let Some(kind) = self.kind() {
+            return kind >= Kind::Object || is_not_empty(self);
+        }
+        if self.is_cell_or_constant() {
+            return self.as_bool() == Some(true);
+        }
+        self.as_number().map_or_else(|| is_not_empty(self), |number| number.abs() > 0.0)
     }
 
     /// ToPrimitive.

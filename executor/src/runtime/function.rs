@@ -1,7 +1,10 @@
 //! Functions: a pointer to static code, and captured values that the collector can see.
 
 use super::shape::{EMPTY, LAZY_FUNCTION};
-use super::{Attributes, Class, ErrorKind, Intrinsic, Key, Source, activate, get_cached};
+use super::{
+    Attributes, Cache, Class, ErrorKind, Intrinsic, Key, Source, activate, activate_job,
+    calls_are_plain, get_cached,
+};
 use crate::heap::{
     Foreign, Gc, Kind, Literal, Managed, Native, Obj, Object, Result, Throw, Value, lit, traced,
 };
@@ -49,6 +52,8 @@ pub struct FunctionInfo {
     pub span: (u32, u32),
     /// How many properties it seems to give to `this`.
     pub fields: u8,
+    /// How many of its arguments it can see: [`u8::MAX`] for all.
+    pub arguments_seen: u8,
     /// For the `next` of a built-in iterator: lets `for…of` do without result objects.
     pub step: Option<Step>,
 }
@@ -64,6 +69,7 @@ impl FunctionInfo {
             source: None,
             span: (0, 0),
             fields: 0,
+            arguments_seen: u8::MAX,
             step: None,
         }
     }
@@ -75,8 +81,9 @@ impl FunctionInfo {
         source: &'static Source,
         span: (u32, u32),
         fields: u8,
+        arguments_seen: u8,
     ) -> FunctionInfo {
-        FunctionInfo { kind, source: Some(source), span, fields, ..self }
+        FunctionInfo { kind, source: Some(source), span, fields, arguments_seen, ..self }
     }
 
     /// The function's JavaScript; `None` for a built-in.
@@ -96,6 +103,7 @@ macro_rules! native {
 pub(crate) use native;
 
 /// The inside of a function object.
+#[derive(Clone, Copy)]
 pub struct Function {
     /// What it runs.
     pub info: &'static FunctionInfo,
@@ -106,7 +114,7 @@ impl Native for Function {
     const KIND: Kind = Kind::Function;
 
     fn run(this: Obj<Function>, _: Result) -> Result<()> {
-        this.call_from_here(Value::undefined(), &[]).map(drop)
+        this.call_as_job(&[]).map(drop)
     }
 }
 
@@ -272,23 +280,59 @@ impl Obj<Function> {
         Call::plain(self, this, args).enter(self.info.code)
     }
 
-    #[inline(always)]
-    fn enter(&self, this: &Value, args: &[Value], new_target: &Value) -> Result {
-        Call { new_target, ..Call::plain(self, this, args) }.enter(self.info.code)
+    /// As [`Obj::call_from_here`], for a callback that the loop itself calls.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn call_as_job(&self, args: &[Value]) -> Result {
+        if !calls_are_plain() {
+            std::hint::cold_path();
+            return self.call(Value::undefined(), args);
+        }
+        let info = self.info;
+        activate_job(
+            info,
+            #[inline(always)]
+            || (info.code)(&Call::plain(self, Value::undefined(), args)),
+        )
     }
 
-    fn construct(&self, args: &[Value], new_target: &Value) -> Result {
-        if !matches!(self.info.kind, FunctionKind::Plain | FunctionKind::BaseClass) {
-            return self.enter(Value::undefined(), args, new_target);
-        }
-        let prototype = get_cached!(new_target, "prototype")?.into_object();
-        let subclass = new_target.downcast::<Function>().filter(|&target| target != self);
-        let fields =
-            self.info.fields.saturating_add(subclass.map_or(0, |subclass| subclass.info.fields));
-        let prototype = prototype.unwrap_or_else(|_| Intrinsic::ObjectPrototype.get());
-        let this = Value::from(Obj::allocate(EMPTY, Some(prototype), (), fields.clamp(2, 32), []));
-        let returned = self.enter(&this, args, new_target)?;
+    /// `Reflect.construct` of a constructor. `make` makes the call, and `cache` serves `new_target.prototype`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn construct_with(
+        &self,
+        cache: &Cache,
+        args: &[Value],
+        new_target: &Value,
+        make: impl FnOnce(&Call) -> Result,
+    ) -> Result {
+        let this = match self.info.kind {
+            FunctionKind::Plain | FunctionKind::BaseClass => {
+                self.new_instance(cache, new_target)?
+            }
+            _ => Value::UNDEFINED,
+        };
+        let returned = make(&Call { new_target, ..Call::plain(self, &this, args) })?;
         Ok(if returned.as_object().is_some() { returned } else { this })
+    }
+
+    /// An empty object, with room for the properties that this class and its subclasses seem to give it.
+    #[inline(never)]
+    fn new_instance(&self, cache: &Cache, new_target: &Value) -> Result {
+        #[inline(never)]
+        fn fields_below(base: &Obj<Function>, new_target: &Value) -> u8 {
+            let classes = new_target.as_object().into_iter().flat_map(Object::chain);
+            let subclasses = classes.take_while(|class| class != base.object());
+            let fields = subclasses.filter_map(|class| Some(class.as_function()?.info.fields));
+            fields.fold(0, u8::saturating_add)
+        }
+        let prototype = cache.get(new_target, lit!("prototype"))?.into_object();
+        let prototype = prototype.unwrap_or_else(|_| Intrinsic::ObjectPrototype.get());
+        let more = if new_target.bits() == self.value().bits() {
+            0
+        } else {
+            fields_below(self, new_target)
+        };
+        let fields = self.info.fields.saturating_add(more).clamp(2, 32);
+        Ok(Obj::allocate(EMPTY, Some(prototype), (), fields, []).into())
     }
 }
 
@@ -311,12 +355,18 @@ impl Value {
         if self.is_function() { Ok(()) } else { Err(self.is_not("a function")) }
     }
 
-    /// Whether `new` accepts this.
-    pub(crate) fn is_constructor(&self) -> bool {
+    /// The function, if this is one that `new` accepts.
+    #[inline(always)]
+    pub(crate) fn as_constructor(&self) -> Option<&Obj<Function>> {
         use FunctionKind::{BaseClass, Constructor, DerivedClass, Plain};
-        self.as_function().is_some_and(|function| {
+        self.as_function().filter(|function| {
             matches!(function.info.kind, Plain | BaseClass | DerivedClass | Constructor)
         })
+    }
+
+    /// Whether `new` accepts this.
+    pub(crate) fn is_constructor(&self) -> bool {
+        self.as_constructor().is_some()
     }
 
     /// `self.call(this, ...args)`.
@@ -345,8 +395,10 @@ impl Value {
 
     /// `Reflect.construct(self, args, new_target)`.
     pub(crate) fn construct_for(&self, args: &[Value], new_target: &Value) -> Result {
-        let constructor = self.as_function().filter(|_| self.is_constructor());
-        constructor.ok_or_else(|| self.is_not("a constructor"))?.construct(args, new_target)
+        static PROTOTYPE: Cache = Cache::new();
+        let constructor = self.as_constructor().ok_or_else(|| self.is_not("a constructor"))?;
+        constructor
+            .construct_with(&PROTOTYPE, args, new_target, |call| call.enter(constructor.info.code))
     }
 
     /// A function's `name`, without running any code; empty for anything else.

@@ -7,7 +7,7 @@ use super::{Array, ErrorKind, Intrinsic, Step, Template, get_cached, is_pristine
 use crate::heap::{Literal, Managed, Result, Value, lit, traced};
 
 /// `{ value, done }`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn iteration_result(value: Value, done: bool) -> Value {
     static RESULT: Template = Template::new(&[lit!("value"), lit!("done")]);
     RESULT.create([value, done.into()])
@@ -88,7 +88,10 @@ impl Iteration {
             match (self.iterator.downcast::<Array>().filter(|_| self.next.is_hole()), self.step) {
                 (Some(array), _) => {
                     let index = self.index.replace(self.index.get() + 1);
-                    (index < array.len()).then(|| self.iterator.get_index(index)).transpose()?
+                    match array.item(index) {
+                        None if index < array.len() => Some(self.iterator.get_index(index)?),
+                        item => item,
+                    }
                 }
                 (_, Some(step)) => step(&self.iterator)?,
                 _ => Iteration::unpack(&self.next.call(&self.iterator, &[])?)?,

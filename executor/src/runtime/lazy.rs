@@ -194,6 +194,12 @@ impl Class {
         self.info.name
     }
 
+    /// Whether `value` is this class's constructor.
+    #[inline]
+    pub fn is(&'static self, value: &Value) -> bool {
+        value.as_function().is_some_and(|function| std::ptr::eq(function.info, &self.info))
+    }
+
     /// The current realm's prototype.
     #[inline]
     pub fn prototype(&'static self) -> Object {

@@ -110,9 +110,10 @@ fn run_observed(job: Job) -> Result<()> {
 #[inline(always)]
 pub fn may_continue_in_place() -> bool {
     with_state(|state| {
-        let may = state.microtasks.is_empty() && state.may_skip_queue.get() && state.fuel.get() > 0;
-        state.fuel.set(state.fuel.get() - u64::from(may));
-        may
+        if !state.microtasks.is_empty() || !state.may_skip_queue.get() {
+            return false;
+        }
+        state.fuel.get().checked_sub(1).map(|left| state.fuel.set(left)).is_some()
     })
 }
 
@@ -126,4 +127,10 @@ pub fn fuel() -> u64 {
 #[inline]
 pub fn set_fuel(fuel: u64) {
     with_state(|state| state.fuel.set(fuel));
+}
+
+/// Whether somebody may be stepping through microtasks or watching them, and so would miss one that does nothing.
+#[inline]
+pub fn jobs_are_counted() -> bool {
+    with_state(|state| !state.may_skip_queue.get())
 }

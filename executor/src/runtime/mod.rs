@@ -32,10 +32,11 @@ mod stack;
 mod string;
 pub(crate) mod symbol;
 mod table;
+mod template;
 
 pub use array::{Array, array_of};
+pub use cache::Cache;
 pub(crate) use cache::get_cached;
-pub use cache::{Cache, Template};
 pub use convert::{Boxed, Hint, Type};
 pub use descriptor::Descriptor;
 pub(crate) use error::throw;
@@ -65,9 +66,11 @@ pub(crate) use shape::EMPTY as EMPTY_SHAPE;
 pub use shape::Field;
 pub use source::{Position, Site, Source};
 pub use stack::{
-    activate, at, call_stack, calls_are_plain, current_site, halt, is_halted, note_throw, recurse,
-    set_halted, spare_depth, stack_is_empty, throw_site, with_large_stack,
+    At, activate, activate_job, at, call_stack, calls_are_plain, current_site, halt, is_halted,
+    note_throw, rarely, recurse, set_halted, spare_depth, stack_is_empty, throw_site,
+    with_large_stack,
 };
 pub use string::template;
 pub use symbol::Symbol;
 pub use table::{Cursor, Table};
+pub use template::Template;

@@ -2,15 +2,18 @@
 
 use std::cmp::Ordering;
 
-use super::{Hint, as_whole, throw, to_int32};
+use super::{At, Hint, as_whole, rarely, throw, to_int32};
 use crate::heap::{Result, Value};
 
 /// `left + right`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn add(left: &Value, right: &Value) -> Result {
+pub fn add(left: &Value, right: &Value, at: At) -> Result {
     match (left.as_number(), right.as_number()) {
         (Some(left), Some(right)) => Ok((left + right).into()),
-        _ => add_others(left, right),
+        _ => {
+            rarely(at);
+            add_others(left, right)
+        }
     }
 }
 
@@ -59,10 +62,13 @@ macro_rules! comparisons {
     ($($name:ident $operator:tt),*) => {$(
         #[doc = concat!("`left ", stringify!($operator), " right`.")]
         #[cfg_attr(not(debug_assertions), inline(always))]
-        pub fn $name(left: &Value, right: &Value) -> Result<bool> {
+        pub fn $name(left: &Value, right: &Value, at: At) -> Result<bool> {
             match (left.as_number(), right.as_number()) {
                 (Some(left), Some(right)) => Ok(left $operator right),
-                _ => Ok(compare_others(left, right)?.is_some_and(|order| order $operator Ordering::Equal)),
+                _ => {
+                    rarely(at);
+                    Ok(compare_others(left, right)?.is_some_and(|order| order $operator Ordering::Equal))
+                }
             }
         }
     )*};
@@ -71,8 +77,14 @@ comparisons!(less <, less_or_equal <=, greater >, greater_or_equal >=);
 
 /// `left == right`.
 #[inline]
-pub fn loose_equals(left: &Value, right: &Value) -> Result<bool> {
-    left.loose_equals(right)
+pub fn loose_equals(left: &Value, right: &Value, at: At) -> Result<bool> {
+    match (left.as_number(), right.as_number()) {
+        (Some(left), Some(right)) => Ok(left == right),
+        _ => {
+            rarely(at);
+            left.loose_equals(right)
+        }
+    }
 }
 
 /// `value instanceof class`.
@@ -102,9 +114,13 @@ pub fn type_of(value: &Value) -> Value {
 }
 
 /// `+value`.
-#[inline]
-pub fn to_number(value: &Value) -> Result<f64> {
-    value.to_number()
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn to_number(value: &Value, at: At) -> Result<f64> {
+    let Some(number) = value.as_number() else {
+        rarely(at);
+        return value.to_number();
+    };
+    Ok(number)
 }
 
 /// `left % right`.

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use super::observe::Observer;
 use super::{ErrorKind, Key, Member, global, shape, stack, symbol};
 use crate::heap::InlineLocal;
-use crate::heap::{JobQueue, Object, Slot, collect_if_foreign, lit, resume_held_panic};
+use crate::heap::{JobQueue, Object, ObjectSlot, Slot, collect_if_foreign, lit, resume_held_panic};
 
 /// The built-in objects that the language itself needs.
 #[derive(Clone, Copy)]
@@ -71,13 +71,7 @@ impl Intrinsic {
     /// The current realm's object.
     #[inline(always)]
     pub fn get(self) -> Object {
-        match with_state(|state| state.intrinsics[self.index()].get()).into_object() {
-            Ok(object) => object,
-            Err(unset) => {
-                std::mem::forget(unset);
-                self.create()
-            }
-        }
+        with_state(|state| state.intrinsics[self.index()].get()).unwrap_or_else(|| self.create())
     }
 
     #[cold]
@@ -89,7 +83,7 @@ impl Intrinsic {
         } else {
             (realm_setup().intrinsic)(self)
         };
-        with_state(|state| state.intrinsics[self.index()].set(object.clone().into()));
+        with_state(|state| state.intrinsics[self.index()].replace(Some(object.clone())));
         object
     }
 
@@ -128,7 +122,7 @@ pub(crate) struct State {
     /// What `then` and `await` carry over to their continuations.
     pub context: Slot,
     pub observer: RefCell<Option<Rc<dyn Observer>>>,
-    intrinsics: [Slot; INTRINSICS],
+    intrinsics: [ObjectSlot; INTRINSICS],
     builtins: RefCell<Vec<Option<Object>>>,
     locals: RefCell<Vec<Rc<dyn Any>>>,
     setup: Cell<Option<&'static RealmSetup>>,
@@ -148,7 +142,7 @@ impl State {
             patched: Cell::new(false),
             context: Slot::new(crate::heap::Value::UNDEFINED),
             observer: RefCell::new(None),
-            intrinsics: [const { Slot::new(crate::heap::Value::UNDEFINED) }; INTRINSICS],
+            intrinsics: [const { ObjectSlot::new() }; INTRINSICS],
             builtins: RefCell::new(Vec::new()),
             locals: RefCell::new(Vec::new()),
             setup: Cell::new(setup),
@@ -160,8 +154,10 @@ impl State {
             ($($field:ident),*) => {
                 let State { $($field,)* context, intrinsics } = self;
                 $($field.swap(&other.$field);)*
-                let slots = intrinsics.iter().zip(&other.intrinsics).chain([(context, &other.context)]);
-                slots.for_each(|(mine, theirs)| mine.set(theirs.replace(mine.take())));
+                context.set(other.context.replace(context.take()));
+                for (mine, theirs) in intrinsics.iter().zip(&other.intrinsics) {
+                    mine.replace(theirs.replace(mine.replace(None)));
+                }
             };
         }
         swap!(

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::{Attributes, Key};
-use crate::heap::{Literal, ShapeId};
+use crate::heap::{Literal, ShapeId, Value, lit};
 
 /// The properties are in a table in slot 0.
 pub const TABLE: ShapeId = 1;
@@ -47,13 +47,27 @@ static SHAPES: [OnceLock<&Shape>; IDS] = [const { OnceLock::new() }; IDS];
 static NEXT_ID: AtomicUsize = AtomicUsize::new(EXOTIC as usize + 1);
 
 /// For each shape, a Bloom filter of the keys that an object inheriting from it cannot simply add: those with a setter
-/// or read-only. It has every bit for shapes that do not list their keys.
+/// or read-only. One more bit, [`HAS_THEN`], is exact. It has every bit for shapes that do not list their keys.
 pub static GUARDED_KEYS: [AtomicU64; IDS] = [const { AtomicU64::new(0) }; IDS];
+
+/// The bit of [`GUARDED_KEYS`] for a shape with the key `then`.
+const HAS_THEN: u64 = 1;
+
+impl Value {
+    /// Whether this is known, without running any code, to have no `then`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn lacks_then(&self) -> bool {
+        self.as_object().is_none_or(|object| {
+            let own = GUARDED_KEYS[usize::from(object.shape())].load(Ordering::Relaxed);
+            (own | object.inherited_bits(&GUARDED_KEYS)) & HAS_THEN == 0
+        })
+    }
+}
 
 /// The bit of `key` in [`GUARDED_KEYS`].
 #[inline(always)]
 pub fn guard_bit(key: &Literal) -> u64 {
-    1 << (key.hash() % 64)
+    1 << (key.hash() % 64).max(1)
 }
 
 #[inline]
@@ -118,10 +132,11 @@ pub fn extend(id: ShapeId, key: &Key, attributes: Attributes) -> Option<ShapeId>
     }
     let key = key.value().as_literal().filter(|_| shape.fields.len() < MAX_PROPERTIES)?;
     let child = NEXT_ID
-        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |id| (id < IDS).then_some(id + 1))
+        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |id| (id < IDS - 1).then_some(id + 1))
         .ok()?;
     let fields = [&shape.fields[..], &[Field { key, hash: key.hash(), attributes }]].concat();
     let guard = if attributes.is_plain_writable() { 0 } else { guard_bit(key) };
+    let guard = guard | if key.units() == lit!("then").units() { HAS_THEN } else { 0 };
     GUARDED_KEYS[child]
         .store(GUARDED_KEYS[usize::from(id)].load(Ordering::Relaxed) | guard, Ordering::Relaxed);
     SHAPES[child].get_or_init(|| Shape::leak(shape.root, id, fields));

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::observe::{self, Event};
 use super::{ErrorKind, FunctionInfo, Position, Site, with_state};
-use crate::heap::{InlineLocal, USES_SYSTEM_HEAP};
+use crate::heap::{InlineLocal, USES_SYSTEM_HEAP, stack_address, with_room_to_release};
 use crate::heap::{Result, ScopedStack, Throw, Value};
 
 /// Near what Node and Chromium allow for a small function.
@@ -45,16 +45,20 @@ thread_local! {
     };
 }
 
-#[inline(always)]
-fn stack_address() -> usize {
-    let marker = std::mem::MaybeUninit::<u8>::uninit();
-    marker.as_ptr().addr()
-}
-
 /// Notes the position that the running function has reached.
 #[inline(always)]
 pub fn at(line: u32, column: u32) {
     STACK.with_inline(|stack| stack.position.set(Position { line, column }));
+}
+
+/// A line and a column.
+pub type At = (u32, u32);
+
+/// Starts the slow path of an operation. Only that can throw or call anything, so only that notes the position.
+#[inline(always)]
+pub fn rarely((line, column): At) {
+    std::hint::cold_path();
+    at(line, column);
 }
 
 /// Call after anything that decides whether calls take the slow path.
@@ -84,7 +88,7 @@ pub fn with_large_stack<R>(body: impl FnOnce() -> R) -> R {
                 stack.floor.replace(stack_address() + RED_ZONE - STACK_BYTES)
             }));
         refresh_limit();
-        body()
+        with_room_to_release(body)
     })
 }
 
@@ -142,9 +146,23 @@ pub fn activate<R>(
     arguments: &[Value],
     body: impl FnOnce() -> Result<R>,
 ) -> Result<R> {
-    let is_plain = STACK
-        .with_inline(|stack| stack.depth.get() < MAX_DEPTH && stack_address() >= stack.limit.get());
-    if is_plain { run(function, body) } else { divert(function, arguments, body) }
+    if STACK.with_inline(|stack| stack.depth.get() < MAX_DEPTH)
+        && STACK.with_inline(|stack| stack_address() >= stack.limit.get())
+    {
+        return run(function, body);
+    }
+    std::hint::cold_path();
+    divert(function, arguments, body)
+}
+
+/// As [`activate`], for a job of the loop while [`calls_are_plain`]. It has no caller, and all of the stack.
+#[inline(always)]
+pub fn activate_job<R>(function: &'static FunctionInfo, body: impl FnOnce() -> R) -> R {
+    let activation = Activation { function, caller_position: Position::default() };
+    STACK.with_inline(
+        #[inline(always)]
+        |stack| stack.activations.with_pushed(activation, body),
+    )
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -260,7 +260,7 @@ fn run_body(module: &Gc<Module>) -> Result<Option<Result>> {
         return Ok(None);
     };
     body.mark_handled();
-    body.resume_task(Ok(Value::UNDEFINED), false)?;
+    body.resume_task(Ok(Value::UNDEFINED))?;
     if !outline(module).2 {
         return Ok(body.outcome());
     }

@@ -158,6 +158,8 @@ pub enum Arg {
     Template(usize),
     /// The scope that holds this exposed variable, and its index there.
     Binding(VarId),
+    /// The statement's position, for a function that notes it only on its slow path.
+    At,
     /// Rust, as it stands.
     Text(String),
 }

@@ -50,11 +50,10 @@ impl Facts {
         if let Stmt::Eval { op: Op::Closure { function, .. }, .. } = stmt {
             reads.extend(&self.captures[function.0]);
         }
-        reads.extend(
-            stmt.target().and_then(|target| self.of(target).shared).map(|(holder, _)| holder),
-        );
         // A checked write first looks at what the variable holds.
-        if let Stmt::Eval { target: Some(target), checked: true, .. } = stmt {
+        if let Stmt::Eval { target: Some(target), checked, .. } = stmt
+            && (*checked || self.of(*target).shared.is_some())
+        {
             reads.push(self.holder(*target));
         }
         reads

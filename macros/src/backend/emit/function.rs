@@ -111,6 +111,12 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
         })
     });
     inputs.retain(|&input| input != Input::Callee);
+    let arguments_seen = inputs.iter().map(|input| match input {
+        Input::Argument(index) => index + 1,
+        Input::Rest(_) | Input::Arguments { .. } => usize::MAX,
+        _ => 0,
+    });
+    let arguments_seen = arguments_seen.max().unwrap_or(0).min(u8::MAX.into());
 
     let placement = Placement::of(id, emitter.program, emitter.facts);
     let mut body = Body::new(emitter, id, &placement, driver.map(|_| inputs.clone()));
@@ -152,7 +158,7 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
         function.fields.min(u8::MAX.into()),
     );
     emitter.item(format_args!(
-        "static {info}: FunctionInfo =\n    FunctionInfo::native({name}, {}, {code}).compiled(FunctionKind::{kind:?}, &SOURCE{}, {:?}, {fields});\n",
+        "static {info}: FunctionInfo =\n    FunctionInfo::native({name}, {}, {code}).compiled(FunctionKind::{kind:?}, &SOURCE{}, {:?}, {fields}, {arguments_seen});\n",
         function.length, function.unit, function.span
     ));
 }

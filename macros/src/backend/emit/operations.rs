@@ -38,7 +38,9 @@ impl Body<'_, '_> {
                 )
             }
             Op::ToNumber(value) if self.type_of(value) == Type::Number => self.typed(value),
-            Op::ToNumber(value) => self.fallible("to_number", &[Arg::Ref(value)], Type::Number, at),
+            Op::ToNumber(value) => {
+                self.fallible("to_number", &[Arg::Ref(value), Arg::At], Type::Number, at)
+            }
             Op::Arithmetic(operator, left, right) => {
                 self.infix(left, operator, right, Type::Number)
             }
@@ -46,7 +48,7 @@ impl Body<'_, '_> {
                 self.infix(left, "+", right, Type::Number)
             }
             Op::Add(left, right) => {
-                self.fallible("add", &[Arg::Ref(left), Arg::Ref(right)], Type::Any, at)
+                self.fallible("add", &[Arg::Ref(left), Arg::Ref(right), Arg::At], Type::Any, at)
             }
             Op::Compare(comparison, left, right) => self.compare(comparison, left, right, at),
             Op::Test(test, value) => Typed(self.test(test, value), Type::Bool),
@@ -67,12 +69,10 @@ impl Body<'_, '_> {
                 Typed(self.runtime_call(name, args), result)
             }
             Op::Runtime { name, ref args, result, throws: true } => {
-                self.note_position(
-                    at,
-                    ["construct", "call", "invoke", "Cache::get", "note_throw"]
-                        .iter()
-                        .any(|call| name.starts_with(call)),
-                );
+                let calls = ["construct", "call", "invoke", "note_throw"];
+                if calls.iter().any(|call| name.starts_with(call)) {
+                    self.note_position(at, true);
+                }
                 self.fallible(name, args, result, at)
             }
             Op::Suspend(signal, value) => {
@@ -140,7 +140,7 @@ impl Body<'_, '_> {
                 Typed(self.test(Test::Nullish, left), Type::Bool)
             }
             (Comparison::StrictEqual, _) => Typed(self.runtime_call(function, &both), Type::Bool),
-            _ => self.fallible(function, &both, Type::Bool, at),
+            _ => self.fallible(function, &[&both[..], &[Arg::At]].concat(), Type::Bool, at),
         }
     }
 
@@ -160,9 +160,18 @@ impl Body<'_, '_> {
         format!("Value::{method}({})", self.borrow(value))
     }
 
-    fn fallible(&mut self, name: &str, args: &[Arg], result: Type, at: Position) -> Typed {
-        self.note_position(at, false);
-        let call = self.runtime_call(name, args);
+    pub fn fallible(&mut self, name: &str, args: &[Arg], result: Type, at: Position) -> Typed {
+        let call = match args {
+            [others @ .., Arg::At] => {
+                // The slow path may or may not note the position.
+                self.noted = self.noted.filter(|noted| noted.0 == at.0).map(|(line, _)| (line, 0));
+                self.runtime_call(name, &[others, &[Arg::Text(format!("{at:?}"))]].concat())
+            }
+            _ => {
+                self.note_position(at, false);
+                self.runtime_call(name, args)
+            }
+        };
         Typed(self.unwrap(&call), result)
     }
 
@@ -190,6 +199,7 @@ impl Body<'_, '_> {
                     self.emitter.facts.of(*var).shared.expect("an exposed variable is shared");
                 format!("{}, {index}", self.borrow(Operand::Var(holder)))
             }
+            Arg::At => unreachable!("`fallible` spells out the position"),
             Arg::Text(text) => text.clone(),
         }
     }

@@ -1,6 +1,6 @@
 //! Control flow. A `try` is a labelled block that a throw breaks out of; outside one, a throw is `?`.
 
-use super::super::ir::{Nest, Op, Operand, Position, Stmt, Type, VarId};
+use super::super::ir::{Arg, Nest, Op, Operand, Position, Stmt, Type, VarId};
 use super::function::Body;
 use super::storage::Typed;
 
@@ -177,8 +177,7 @@ impl Body<'_, '_> {
 
     /// The `Value` of a variable that may be in its temporal dead zone.
     pub fn checked_read(&mut self, var: VarId, at: Position) -> String {
-        self.note_position(at, false);
-        let value = self.own(Operand::Var(var));
-        self.unwrap(&format!("initialized({value}, {:?})", self.emitter.program.var(var).name))
+        let name = Arg::Text(format!("{:?}", self.emitter.program.var(var).name));
+        self.fallible("initialized", &[Arg::Own(Operand::Var(var)), name, Arg::At], Type::Any, at).0
     }
 }

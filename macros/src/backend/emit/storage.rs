@@ -3,7 +3,7 @@
 use super::super::analyse::{VarFacts, result_type};
 use super::super::ir::{Input, Op, Operand, ScopeId, Stmt, Type, VarId, VarKind};
 use super::function::{Body, input_expression};
-use super::identifier_part;
+use super::{comma_separated, identifier_part};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
@@ -65,20 +65,37 @@ impl Body<'_, '_> {
     }
 
     pub fn bind_captures(&mut self) {
-        for (index, &var) in self.emitter.facts.captures[self.function.0].iter().enumerate() {
-            let capture = if self.inputs.is_some() {
-                format!("capture(frame, {index})")
-            } else {
-                format!("call.capture({index})")
-            };
-            let ty = self.emitter.facts.of(var).ty;
-            self.line(format_args!(
-                "let {} = {};",
-                self.name(var),
-                Typed(capture, Type::Any).into_type(ty)
-            ));
+        let captures = &self.emitter.facts.captures[self.function.0];
+        if captures.is_empty() {
+            return;
+        }
+        let callee = if self.inputs.is_some() { "callee_of(frame)" } else { "call.callee" };
+        let names = comma_separated(captures.iter().map(|&var| self.name(var)));
+        self.line(format_args!("let [{names}] = captures({callee});"));
+        for &var in captures {
+            let (name, ty) = (self.name(var), self.emitter.facts.of(var).ty);
+            if ty != Type::Any {
+                self.line(format_args!(
+                    "let {name} = {};",
+                    Typed(name.clone(), Type::Any).into_type(ty)
+                ));
+            } else if self.is_holder(var) {
+                self.line(format_args!("let {name}_slots = Env::slots({name});"));
+            }
             self.storage
                 .insert(var, (if ty == Type::Any { Storage::Borrowed } else { Storage::Local }, 0));
+        }
+    }
+
+    fn is_holder(&self, var: VarId) -> bool {
+        self.emitter.program.scopes.binary_search(&var).is_ok()
+    }
+
+    /// The shared variables that `holder` holds, as a `&[Slot]`.
+    fn shared_slots(&mut self, holder: VarId) -> String {
+        match self.storage_of(holder) {
+            Storage::Borrowed => format!("{}_slots", self.name(holder)),
+            _ => format!("Env::slots({})", self.borrow(Operand::Var(holder))),
         }
     }
 
@@ -165,7 +182,7 @@ impl Body<'_, '_> {
         let line = match (facts.shared, self.storage.get(&var)) {
             (Some((holder, index)), _) => format!(
                 "set_shared({}, {index}, {});",
-                self.borrow(Operand::Var(holder)),
+                self.shared_slots(holder),
                 value.into_type(Type::Any)
             ),
             (_, Some((Storage::Slot(slot), _))) => {
@@ -203,9 +220,9 @@ impl Body<'_, '_> {
             self.reads_left.get(*var) == Some(&1)
                 && self.storage.get(*var).is_some_and(|&(_, repeats)| repeats == self.repeats)
         };
-        let is_holder = |var: &VarId| self.emitter.program.scopes.binary_search(var).is_ok();
+
         self.movable =
-            reads.iter().filter(is_last).filter(|var| !is_holder(var)).copied().collect();
+            reads.iter().filter(is_last).filter(|var| !self.is_holder(**var)).copied().collect();
         reads.iter().for_each(|var| _ = self.reads_left.entry(*var).and_modify(|left| *left -= 1));
     }
 
@@ -219,7 +236,7 @@ impl Body<'_, '_> {
             ) {
                 (Some((holder, index)), ..) => {
                     return Typed(
-                        format!("shared({}, {index})", self.borrow(Operand::Var(holder))),
+                        format!("shared({}, {index})", self.shared_slots(holder)),
                         Type::Any,
                     );
                 }

@@ -185,10 +185,10 @@ impl Lowering<'_> {
             return self.call_then(member, call);
         }
         let (callee, this) = self.link(&call.callee, end);
-        if let Some(Stmt::Eval { op: Op::Runtime { name: name @ "Cache::get", .. }, .. }) =
+        if let Some(Stmt::Eval { op: Op::Runtime { name: name @ "get", .. }, .. }) =
             self.out.last_mut()
         {
-            *name = "Cache::get_method";
+            *name = "get_method";
         }
         let at = self.at;
         self.skip_if_nullish(callee, end.filter(|_| call.optional));
@@ -202,7 +202,7 @@ impl Lowering<'_> {
     fn call_then(&mut self, member: &StaticMemberExpression, call: &CallExpression) -> Operand {
         let promise = self.expression(&member.object);
         self.locate(&member.property);
-        let then = self.call_runtime("get_then", [Arg::Cache, Arg::Ref(promise)]);
+        let then = self.call_runtime("get_then", [Arg::Cache, Arg::Ref(promise), Arg::At]);
         let handler = |index| {
             call.arguments.get(index).map_or(Operand::Undefined, |handler| {
                 self.expression(Argument::to_expression(handler))
@@ -250,7 +250,7 @@ impl Lowering<'_> {
         };
         self.call_runtime(
             function,
-            [Arg::Ref(class), arguments, Arg::Ref(new_target), quoted(name)],
+            [Arg::Cache, Arg::Ref(class), arguments, Arg::Ref(new_target), quoted(name)],
         )
     }
 

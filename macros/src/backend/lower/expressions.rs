@@ -280,10 +280,7 @@ impl Lowering<'_> {
                 });
                 self.eval(Op::Drive { name: "delegate", iteration, is_async })
             }
-            None => {
-                let value = self.implied_await(value);
-                self.suspend("Yield", value)
-            }
+            None => self.suspend(if is_async { "YieldAwaited" } else { "Yield" }, value),
         };
         self.return_if_asked(received, !give.delegate);
         received

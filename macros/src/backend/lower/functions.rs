@@ -335,7 +335,7 @@ impl Lowering<'_> {
         self.eval(Op::Resume)
     }
 
-    /// `await value` in an async generator, where `yield` and `return` imply it; otherwise `value`.
+    /// `await value` in an async generator, where `return` implies it; otherwise `value`.
     pub(super) fn implied_await(&mut self, value: Operand) -> Operand {
         if self.context().kind == FunctionKind::AsyncGenerator {
             self.suspend("Await", value)

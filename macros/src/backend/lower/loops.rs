@@ -142,15 +142,21 @@ impl Lowering<'_> {
 
     pub(super) fn for_of(&mut self, each: &ForOfStatement, names: Vec<String>) {
         let subject = self.loop_subject(&each.left, &each.right);
-        let start = if each.r#await { "iterate_async" } else { "iterate" };
+        let start = if each.r#await { "iterate_async" } else { "iterate_counting" };
         let iteration =
             self.call_runtime(start, [Arg::Own(subject), quoted(&spelling(&each.right))]);
         let parts = (&each.left, &each.body);
         // The clean-up runs after a `break` too, since the loop is inside the protected region.
         if !each.r#await {
+            let count = self.temporary_for(Op::Copy(Operand::Number(0.0)));
             let turns = |this: &mut Self| {
                 this.repeat(names, |this, exits| {
-                    let item = this.call_runtime("next_item", [Arg::Ref(iteration)]);
+                    let so_far = Operand::Var(count);
+                    let item = this.call_runtime(
+                        "next_item",
+                        [Arg::Ref(iteration), Arg::Number(so_far), Arg::At],
+                    );
+                    this.write(count, Op::Arithmetic("+", so_far, Operand::Number(1.0)));
                     this.turn_with(item, parts, exits);
                 });
             };

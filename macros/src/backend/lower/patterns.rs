@@ -177,16 +177,20 @@ impl Lowering<'_> {
         mode: Mode,
         (value, spelled): (Operand, &str),
     ) {
-        let iteration = self.call_runtime("iterate", [Arg::Own(value), quoted(spelled)]);
         let is_plain =
             |pattern: &Pattern| matches!(pattern, Pattern::Name(_)) && mode == Mode::Initialize;
         let cannot_fail =
             elements.iter().flatten().all(|element| element.1.is_none() && is_plain(&element.0))
                 && rest.as_deref().is_none_or(is_plain);
+        // Counting is enough only if no code could lengthen an array whose end has been met.
+        let start = if cannot_fail && rest.is_none() { "iterate_counting" } else { "iterate" };
+        let iteration = self.call_runtime(start, [Arg::Own(value), quoted(spelled)]);
         let bind_all = |this: &mut Self| {
-            for element in elements {
-                let next =
-                    |this: &mut Self| this.call_runtime("next_or_undefined", [Arg::Ref(iteration)]);
+            for (count, element) in elements.into_iter().enumerate() {
+                let count = Arg::Number(Operand::Number(count as f64));
+                let next = |this: &mut Self| {
+                    this.call_runtime("next_or_undefined", [Arg::Ref(iteration), count, Arg::At])
+                };
                 match element {
                     Some(element) => this.bind_element(element, mode, "", next),
                     None => _ = next(this),
@@ -217,7 +221,7 @@ impl Lowering<'_> {
         let first = properties.first().and_then(|(key, element)| {
             key.map_or(Some(element.0.name().into()), PropertyKey::static_name)
         });
-        let check = [Arg::Ref(value), quoted(&first.unwrap_or_default()), quoted(spelled)];
+        let check = [Arg::Ref(value), quoted(&first.unwrap_or_default()), quoted(spelled), Arg::At];
         self.run("require_destructurable", check);
         let mut seen = Vec::new();
         for (key, element) in properties {

@@ -134,15 +134,16 @@ impl Lowering<'_> {
         let object = Arg::Ref(object);
         match key {
             Key::Fixed(name) if name == self.literal("length") => {
-                self.call_runtime("get_length", [Arg::Cache, object])
+                self.call_runtime("get_length", [Arg::Cache, object, Arg::At])
             }
             Key::Fixed(name) => {
-                self.call_runtime("Cache::get", [Arg::Cache, object, Arg::Literal(name)])
+                self.call_runtime("get", [Arg::Cache, object, Arg::Literal(name), Arg::At])
             }
-            Key::Computed(key) => self.call_runtime("get_at", [object, Arg::Ref(key)]),
-            Key::Private(Operand::Literal(name)) => {
-                self.call_runtime("Cache::get_private", [Arg::Cache, object, Arg::Literal(name)])
-            }
+            Key::Computed(key) => self.call_runtime("get_at", [object, Arg::Ref(key), Arg::At]),
+            Key::Private(Operand::Literal(name)) => self.call_runtime(
+                "get_fixed_private",
+                [Arg::Cache, object, Arg::Literal(name), Arg::At],
+            ),
             Key::Private(name) => self.call_runtime("get_private", [object, Arg::Ref(name)]),
         }
     }
@@ -163,20 +164,20 @@ impl Lowering<'_> {
             Place::Name(ref name) => self.assign_name(name, value),
             Place::Super { parent, key, this } => self
                 .run("set_super", [Arg::Ref(parent), Arg::Ref(key), Arg::Ref(this), owned, strict]),
-            Place::Property(object, key) => {
-                match (Arg::Ref(object), key) {
-                    (object, Key::Fixed(name)) => self
-                        .run("Cache::set", [Arg::Cache, object, Arg::Literal(name), owned, strict]),
-                    (object, Key::Computed(key)) => {
-                        self.run("set_at", [object, Arg::Ref(key), owned, strict])
-                    }
-                    (object, Key::Private(Operand::Literal(name))) => self
-                        .run("Cache::set_private", [Arg::Cache, object, Arg::Literal(name), owned]),
-                    (object, Key::Private(name)) => {
-                        self.run("set_private", [object, Arg::Ref(name), owned])
-                    }
+            Place::Property(object, key) => match (Arg::Ref(object), key) {
+                (object, Key::Fixed(name)) => self
+                    .run("set", [Arg::Cache, object, Arg::Literal(name), owned, strict, Arg::At]),
+                (object, Key::Computed(key)) => {
+                    self.run("set_at", [object, Arg::Ref(key), owned, strict, Arg::At])
                 }
-            }
+                (object, Key::Private(Operand::Literal(name))) => self.run(
+                    "set_fixed_private",
+                    [Arg::Cache, object, Arg::Literal(name), owned, Arg::At],
+                ),
+                (object, Key::Private(name)) => {
+                    self.run("set_private", [object, Arg::Ref(name), owned])
+                }
+            },
         }
     }
 

@@ -147,8 +147,8 @@ impl Lowering<'_> {
             (Some(Name::Import { namespace, name }), _) => {
                 let namespace = self.read(namespace);
                 self.call_runtime(
-                    "Cache::get",
-                    [Arg::Cache, Arg::Ref(namespace), Arg::Literal(name)],
+                    "get",
+                    [Arg::Cache, Arg::Ref(namespace), Arg::Literal(name), Arg::At],
                 )
             }
             (None, "undefined") => Operand::Undefined,
@@ -161,7 +161,7 @@ impl Lowering<'_> {
                     let record = self.record();
                     return self.call_runtime("module_variable", [record, literal]);
                 }
-                self.call_runtime("global", [Arg::Cache, literal])
+                self.call_runtime("global", [Arg::Cache, literal, Arg::At])
             }
         }
     }
