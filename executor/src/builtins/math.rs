@@ -31,14 +31,14 @@ pub(super) static MATH: Namespace = Namespace::new(&[
     unary!("atan", libm::atan),
     unary!("atanh", libm::atanh),
     binary!("atan2", libm::atan2),
-    unary!("ceil", f64::ceil),
+    unary!("ceil", ceil),
     unary!("cbrt", libm::cbrt),
     unary!("expm1", libm::expm1),
     unary!("clz32", leading_zeros),
     unary!("cos", libm::cos),
     unary!("cosh", libm::cosh),
     unary!("exp", exp),
-    unary!("floor", f64::floor),
+    unary!("floor", floor),
     unary!("fround", to_single),
     method!("hypot", 2, hypot),
     binary!("imul", multiply_integers),
@@ -61,7 +61,7 @@ pub(super) static MATH: Namespace = Namespace::new(&[
     unary!("sqrt", f64::sqrt),
     unary!("tan", libm::tan),
     unary!("tanh", f64::tanh),
-    unary!("trunc", f64::trunc),
+    unary!("trunc", truncate),
     constant!("E", consts::E),
     constant!("LN10", consts::LN_10),
     constant!("LN2", consts::LN_2),
@@ -92,9 +92,31 @@ fn multiply_integers(left: f64, right: f64) -> i32 {
     to_int32(left).wrapping_mul(to_int32(right))
 }
 
+/// Unless a build asks for newer instructions, `f64::floor` and its kin are calls into a library.
+#[inline]
+fn floor(number: f64) -> f64 {
+    /// A number this large has no fraction.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    if number.abs() >= WHOLE {
+        return number;
+    }
+    let nearest = ((number.abs() + WHOLE) - WHOLE).copysign(number);
+    nearest - if nearest > number { 1.0 } else { 0.0 }
+}
+
+#[inline]
+fn ceil(number: f64) -> f64 {
+    -floor(-number)
+}
+
+#[inline]
+fn truncate(number: f64) -> f64 {
+    floor(number.abs()).copysign(number)
+}
+
 /// A tie goes up, and a result of zero keeps the sign.
 fn round(number: f64) -> f64 {
-    let above = number.ceil();
+    let above = ceil(number);
     if above - 0.5 > number { above - 1.0 } else { above }
 }
 
@@ -102,11 +124,16 @@ fn sign(number: f64) -> f64 {
     if number == 0.0 { number } else { number.signum() }
 }
 
-#[inline]
+#[inline(always)]
 fn extreme(call: &Call, start: f64, beats: fn(f64, f64) -> bool) -> Result {
     let choose = |best: f64, next: f64| {
         if !best.is_nan() && (next.is_nan() || beats(next, best)) { next } else { best }
     };
+    if let [left, right] = call.args
+        && let (Some(left), Some(right)) = (left.as_number(), right.as_number())
+    {
+        return Ok(choose(left, right).into());
+    }
     call.args
         .iter()
         .try_fold(start, |best, next| Ok(choose(best, next.to_number()?)))

@@ -68,17 +68,25 @@ pub(super) fn require_object<'a>(value: &'a Value, method: &str) -> Result<&'a O
 }
 
 /// A position from 0 to `length`, counted from the end if `value` is negative.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn relative_index(value: &Value, length: usize) -> Result<usize> {
-    if let Some(index) = value.as_index() {
-        return Ok(index.min(length));
+    fn converting(value: &Value, length: usize) -> Result<usize> {
+        let index = value.to_integer()?;
+        Ok(if index < 0.0 {
+            (length as f64 + index) as usize
+        } else {
+            (index as usize).min(length)
+        })
     }
-    let index = value.to_integer()?;
-    Ok(if index < 0.0 { (length as f64 + index) as usize } else { (index as usize).min(length) })
+    match value.as_index() {
+        Some(index) => Ok(index.min(length)),
+        None if value.is_undefined() => Ok(0),
+        None => converting(value, length),
+    }
 }
 
 /// The `start` and `end` arguments of `slice` and its like, the first being at `index`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn relative_range(call: &Call, index: usize, length: usize) -> Result<Range<usize>> {
     let start = relative_index(call.arg(index), length)?;
     let end = given(call, index + 1).map_or(Ok(length), |end| relative_index(end, length))?;

@@ -73,6 +73,10 @@ impl List {
     /// Makes room for `before` more values at the front or `after` more at the back, and for half as many as there are.
     #[inline(never)]
     fn rearrange(&mut self, before: usize, after: usize) {
+        if self.skipped + self.room == 0 && before == 0 {
+            *self = List::with_capacity(after.max(4));
+            return;
+        }
         let (len, capacity) = (self.len(), (self.skipped + self.room) as usize);
         let needed = len + before + after;
         if needed + len / 2 > capacity {

@@ -2,15 +2,30 @@
 
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
+use std::marker::PhantomData;
 use std::ops::Range;
+use std::ptr::NonNull;
+use std::{slice, str};
 
 /// A string or symbol in static memory. As a value it needs no counting, and every thread can share it.
+///
+/// It has `len`, `hash` and `wide` where a string cell does, so that reading those takes no branch.
+#[repr(C)]
 pub struct Literal {
-    units: Units<'static>,
-    hash: u32,
+    pub(super) data: NonNull<u8>,
     sort: Sort,
     starts_with_digit: bool,
+    _before_len: u32,
+    pub(super) len: u32,
+    pub(super) hash: u32,
+    _before_wide: u32,
+    pub(super) wide: bool,
 }
+
+// SAFETY: `data` is a shared reference to static units.
+unsafe impl Sync for Literal {}
+// SAFETY: as for `Sync`.
+unsafe impl Send for Literal {}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
@@ -30,7 +45,10 @@ pub(crate) use lit;
 impl Literal {
     const fn new(units: Units<'static>, sort: Sort) -> Literal {
         let starts_with_digit = !units.is_empty() && matches!(units.at(0), 0x30..=0x39);
-        Literal { units, hash: units.hash(), sort, starts_with_digit }
+        let Raw { data, len, wide, .. } = units.raw();
+        assert!(len <= u32::MAX as usize);
+        let (len, hash) = (len as u32, units.hash());
+        Literal { data, sort, starts_with_digit, _before_len: 0, len, hash, _before_wide: 0, wide }
     }
 
     /// A string of ASCII characters.
@@ -55,9 +73,10 @@ impl Literal {
     }
 
     /// The text, or a symbol's description.
-    #[inline]
+    #[inline(always)]
     pub fn units(&self) -> Units<'static> {
-        self.units
+        // SAFETY: these are the parts of static units.
+        unsafe { Raw::new(self.data, self.len as usize, self.wide) }.units()
     }
 
     #[inline]
@@ -84,7 +103,7 @@ impl Literal {
 
 impl fmt::Display for Literal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.units.fmt(out)
+        self.units().fmt(out)
     }
 }
 
@@ -97,7 +116,49 @@ pub enum Units<'a> {
     Wide(&'a [u16]),
 }
 
+/// The parts of [`Units`], which stay in registers more readily than the enum does.
+#[derive(Clone, Copy)]
+pub(super) struct Raw<'a> {
+    pub data: NonNull<u8>,
+    pub len: usize,
+    pub wide: bool,
+    lifetime: PhantomData<Units<'a>>,
+}
+
+impl<'a> Raw<'a> {
+    /// # Safety
+    /// `len` units at `data` are written and stay so for `'a`, and narrow ones are ASCII.
+    #[inline(always)]
+    pub const unsafe fn new(data: NonNull<u8>, len: usize, wide: bool) -> Raw<'a> {
+        Raw { data, len, wide, lifetime: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn units(self) -> Units<'a> {
+        // SAFETY: `new` was promised this.
+        unsafe {
+            match self.wide {
+                true => Units::Wide(slice::from_raw_parts(self.data.cast().as_ptr(), self.len)),
+                false => Units::Ascii(str::from_utf8_unchecked(slice::from_raw_parts(
+                    self.data.as_ptr(),
+                    self.len,
+                ))),
+            }
+        }
+    }
+}
+
 impl<'a> Units<'a> {
+    #[inline(always)]
+    pub(super) const fn raw(self) -> Raw<'a> {
+        let (data, wide) = match self {
+            Units::Ascii(text) => (NonNull::from_ref(text).cast(), false),
+            Units::Wide(units) => (NonNull::from_ref(units).cast(), true),
+        };
+        // SAFETY: these are the parts of valid units.
+        unsafe { Raw::new(data, self.len(), wide) }
+    }
+
     /// The number of code units.
     #[inline]
     pub const fn len(self) -> usize {
@@ -196,11 +257,30 @@ impl<'a> Units<'a> {
     }
 }
 
+/// Most keys are so short that calling `memcmp` would cost more than the comparison.
+#[inline]
+fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        (left.first_chunk::<N>() == right.first_chunk())
+            & (left.last_chunk::<N>() == right.last_chunk())
+    }
+    match left.len() {
+        len if len != right.len() => false,
+        0 => true,
+        len @ 1..4 => same_ends::<1>(left, right) & (left[len / 2] == right[len / 2]),
+        4..8 => same_ends::<4>(left, right),
+        8..=16 => same_ends::<8>(left, right),
+        _ => left == right,
+    }
+}
+
 impl PartialEq for Units<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Units::Ascii(left), Units::Ascii(right)) => left == right,
+            (Units::Ascii(left), Units::Ascii(right)) => {
+                same_bytes(left.as_bytes(), right.as_bytes())
+            }
             (Units::Wide(left), Units::Wide(right)) => left == right,
             _ => self.len() == other.len() && self.iter().eq(other.iter()),
         }

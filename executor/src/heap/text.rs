@@ -1,11 +1,13 @@
 //! String cells. Joining and slicing share memory, so that building or consuming a string takes linear time.
 
 use std::cell::Cell;
+use std::mem::offset_of;
 use std::ops::Range;
 use std::ptr::{self, NonNull};
-use std::{slice, str};
+use std::str;
 
 use super::cell::{CellRef, Header, Layout, VTable};
+use super::literal::Raw;
 use super::text_builder::write_units;
 use super::{Kind, Literal, Slot, StringBuilder, Units, Value};
 
@@ -45,6 +47,12 @@ struct Linked {
     rest: Slot,
 }
 
+const _: () = assert!(
+    offset_of!(Text, len) == offset_of!(Literal, len)
+        && offset_of!(Text, hash) == offset_of!(Literal, hash)
+        && offset_of!(Text, wide) == offset_of!(Literal, wide)
+);
+
 impl Layout for Text {}
 impl Layout for Linked {}
 
@@ -55,21 +63,6 @@ static LINKED: VTable = VTable::leaf::<Linked>();
 #[derive(Clone)]
 #[repr(transparent)]
 pub struct JsStr(Value);
-
-/// # Safety
-/// `len` units at `data` are written and stay so for `'a`, and narrow ones are ASCII.
-#[inline(always)]
-pub(super) unsafe fn view<'a>(data: NonNull<u8>, len: usize, wide: bool) -> Units<'a> {
-    // SAFETY: passed on from the caller.
-    unsafe {
-        match wide {
-            true => Units::Wide(slice::from_raw_parts(data.cast().as_ptr(), len)),
-            false => {
-                Units::Ascii(str::from_utf8_unchecked(slice::from_raw_parts(data.as_ptr(), len)))
-            }
-        }
-    }
-}
 
 impl Text {
     #[inline(always)]
@@ -122,15 +115,36 @@ impl JsStr {
     }
 
     /// A string with a copy of these units.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn from_units(units: Units) -> JsStr {
-        if let (1, Some(unit @ ..0x80)) = (units.len(), units.get(0)) {
-            return JsStr::character(unit as u8);
+        match units {
+            Units::Ascii(text) => JsStr::from_ascii(text),
+            Units::Wide(units) => JsStr::from_wide(units),
         }
-        let (copy, data) = JsStr::unwritten(units.len(), units.is_beyond_ascii());
+    }
+
+    #[inline(never)]
+    fn from_ascii(text: &str) -> JsStr {
+        match text.as_bytes() {
+            &[only] => JsStr::character(only),
+            _ => JsStr::copy_of(Units::Ascii(text), false),
+        }
+    }
+
+    #[inline(never)]
+    fn from_wide(units: &[u16]) -> JsStr {
+        match units {
+            &[only @ ..0x80] => JsStr::character(only as u8),
+            _ => JsStr::copy_of(Units::Wide(units), Units::Wide(units).is_beyond_ascii()),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn copy_of(units: Units, wide: bool) -> JsStr {
+        let (copy, data) = JsStr::unwritten(units.len(), wide);
         // SAFETY: the cell is new, and as large and as wide as the units need.
         unsafe {
-            write_units(units, data, copy.is_wide());
+            write_units(units.raw(), data, wide);
             copy.written(data, units.len(), Room::Closed)
         }
     }
@@ -171,17 +185,28 @@ impl JsStr {
             .map(|cell| unsafe { cell.view() })
     }
 
+    /// Reads a field that cells and literals have in the same place.
+    ///
+    /// # Safety
+    /// Both have a `T` at `offset`.
+    #[inline(always)]
+    unsafe fn common<T>(&self, offset: usize) -> T {
+        // SAFETY: a string is a cell or a literal; the rest is passed on from the caller.
+        unsafe { self.0.address().add(offset).cast::<T>().read() }
+    }
+
     /// Whether the units take two bytes each. They may still all be ASCII.
     #[inline(always)]
     pub fn is_wide(&self) -> bool {
-        self.text()
-            .map_or_else(|literal| matches!(literal.units(), Units::Wide(_)), |text| text.wide)
+        // SAFETY: the offsets are asserted to agree.
+        unsafe { self.common(offset_of!(Text, wide)) }
     }
 
     /// The number of UTF-16 code units.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.text().map_or_else(|literal| literal.units().len(), |text| text.len.get() as usize)
+        // SAFETY: the offsets are asserted to agree.
+        unsafe { self.common::<u32>(offset_of!(Text, len)) as usize }
     }
 
     /// Whether this is `""`.
@@ -190,37 +215,39 @@ impl JsStr {
         self.len() == 0
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn raw(&self) -> Raw<'_> {
+        let data = match (self.text(), self.linked()) {
+            (Err(literal), _) => literal.data,
+            (_, Some(linked)) => linked.data.get().unwrap_or_else(|| linked.flatten()),
+            // SAFETY: the string is a flat cell.
+            _ => unsafe { self.0.address().cast::<Text>().add(1).cast() },
+        };
+        // SAFETY: the units are written, and neither change nor move while the string lives.
+        unsafe { Raw::new(data, self.len(), self.is_wide()) }
+    }
+
     /// The code units.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn units(&self) -> Units<'_> {
-        let text = match self.text() {
-            Ok(text) => text,
-            Err(literal) => return literal.units(),
-        };
-        // SAFETY: the string is a cell. Its units are written, and neither change nor move while it lives.
-        unsafe {
-            let data = match self.linked() {
-                Some(linked) => linked.data.get().unwrap_or_else(|| linked.flatten()),
-                None => start_of(self.0.cell().unwrap_unchecked()),
-            };
-            view(data, text.len.get() as usize, text.wide)
-        }
+        self.raw().units()
     }
 
     /// A hash of the contents, kept once it is computed.
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self) -> u32 {
-        match self.text() {
-            Err(literal) => literal.hash(),
-            Ok(text) if text.hash.get() != 0 => text.hash.get(),
-            Ok(text) => self.compute_hash(text),
+        // SAFETY: the offsets are asserted to agree.
+        match unsafe { self.common(offset_of!(Text, hash)) } {
+            0 => self.compute_hash(),
+            hash => hash,
         }
     }
 
     #[inline(never)]
-    fn compute_hash(&self, text: &Text) -> u32 {
-        text.hash.set(self.units().hash());
-        text.hash.get()
+    fn compute_hash(&self) -> u32 {
+        let hash = self.units().hash();
+        self.text().into_iter().for_each(|text| text.hash.set(hash));
+        hash
     }
 
     /// The string of the one unit at `index`, if there is one.
@@ -235,12 +262,13 @@ impl JsStr {
     /// The units in `range`, which must lie inside the string.
     pub fn slice(&self, range: Range<usize>) -> JsStr {
         let units = self.units().slice(range);
-        let (data, wide) = match units {
-            _ if units.len() == self.len() => return self.clone(),
-            _ if units.len() <= COPIED_SLICE => return JsStr::from_units(units),
-            Units::Ascii(text) => (NonNull::from(text).cast(), false),
-            Units::Wide(units) => (NonNull::from(units).cast(), true),
-        };
+        if units.len() == self.len() {
+            return self.clone();
+        }
+        if units.len() <= COPIED_SLICE {
+            return JsStr::from_units(units);
+        }
+        let Raw { data, wide, .. } = units.raw();
         let base = self.linked().map_or_else(|| self.0.clone(), |linked| linked.base.get());
         JsStr::link(base, Value::UNDEFINED, Some(data), units.len(), wide)
     }
@@ -273,8 +301,10 @@ impl JsStr {
         };
         // A slice's own pointer is only for reading.
         let start = start_of(base.0.cell()?);
-        (end(data, &linked.text) == end(start, flat))
-            .then(|| (base.clone(), flat, start.with_addr(data.addr())))
+        if end(data, &linked.text) != end(start, flat) {
+            return None;
+        }
+        Some((base.clone(), flat, start.with_addr(data.addr())))
     }
 }
 
@@ -296,7 +326,7 @@ impl Linked {
                 None => {
                     end -= part.len();
                     // SAFETY: the lengths of the parts add up to the cell's, which is wide if any of them is.
-                    unsafe { write_units(part.units(), data.add(end << u8::from(wide)), wide) };
+                    unsafe { write_units(part.raw(), data.add(end << u8::from(wide)), wide) };
                 }
             }
         }

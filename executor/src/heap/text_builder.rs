@@ -2,7 +2,8 @@
 
 use std::ptr::{self, NonNull};
 
-use super::text::{Room, view};
+use super::literal::Raw;
+use super::text::Room;
 use super::{JsStr, MAX_STRING_LENGTH, Units, lit};
 
 /// The first buffer of a builder that was given no size.
@@ -104,31 +105,51 @@ impl StringBuilder {
     }
 
     /// The code units so far.
-    #[inline]
-    fn units(&self) -> Units<'_> {
+    #[inline(always)]
+    fn raw(&self) -> Raw<'_> {
         // SAFETY: the first `len` units at `data` are written.
-        unsafe { view(self.data, self.len, self.wide) }
+        unsafe { Raw::new(self.data, self.len, self.wide) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push_raw(&mut self, raw: Raw) {
+        let end = self.len + raw.len;
+        if self.wide | raw.wide || end > self.capacity {
+            return self.push_slowly(raw.units());
+        }
+        // SAFETY: there is room, which no string covers.
+        unsafe { copy(raw.data, self.data.add(self.len), raw.len) };
+        self.len = end;
     }
 
     /// Appends code units.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_units(&mut self, units: Units) {
-        match units {
-            Units::Ascii(text) if !self.wide && text.len() <= self.capacity - self.len => {
-                // SAFETY: there is room, which no string covers.
-                unsafe { copy(text.as_bytes(), self.data.add(self.len).as_ptr()) };
-                self.len += text.len();
-            }
-            _ => self.push_slowly(units),
-        }
+        self.push_raw(units.raw());
     }
 
     /// Appends a JavaScript string.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, text: &JsStr) {
-        self.push_units(text.units());
+        self.push_raw(text.raw());
     }
 
+    /// Appends the digits of a whole number.
+    #[inline]
+    pub fn push_whole(&mut self, mut number: u64) {
+        let count = number.checked_ilog10().unwrap_or(0) as usize + 1;
+        if self.wide || self.len + count > self.capacity {
+            return self.push_slowly(Units::Ascii(itoa::Buffer::new().format(number)));
+        }
+        for place in (self.len..self.len + count).rev() {
+            // SAFETY: there is room, which no string covers.
+            unsafe { self.data.add(place).write(b'0' + (number % 10) as u8) };
+            number /= 10;
+        }
+        self.len += count;
+    }
+
+    #[cold]
     #[inline(never)]
     fn push_slowly(&mut self, units: Units) {
         let (len, wide) = (self.len + units.len(), self.wide || units.is_beyond_ascii());
@@ -141,12 +162,12 @@ impl StringBuilder {
                 if len > self.capacity { grown(self.len).max(len) } else { self.capacity };
             let mut larger = StringBuilder::with_capacity(capacity.max(FIRST_CAPACITY), wide);
             // SAFETY: the new buffer is at least as large and as wide.
-            unsafe { write_units(self.units(), larger.data, wide) };
+            unsafe { write_units(self.raw(), larger.data, wide) };
             (larger.len, larger.overflowed) = (self.len, self.overflowed);
             *self = larger;
         }
         // SAFETY: there is room, which no string covers, and units that are narrowed are ASCII.
-        unsafe { write_units(units, self.data.add(self.len << u8::from(wide)), wide) };
+        unsafe { write_units(units.raw(), self.data.add(self.len << u8::from(wide)), wide) };
         self.len = len;
     }
 
@@ -157,7 +178,7 @@ impl StringBuilder {
             return None;
         }
         if self.room == Room::Closed && self.capacity > 2 * self.len + SHORT {
-            return Some(JsStr::from_units(self.units()));
+            return Some(JsStr::from_units(self.raw().units()));
         }
         let Some(buffer) = self.buffer else { return Some(lit!("").into()) };
         // SAFETY: all that precedes `data` in the buffer is written, and so are `len` units there.
@@ -166,13 +187,13 @@ impl StringBuilder {
 }
 
 impl JsStr {
-    /// A string of what `convert` makes of each ASCII character of `text`.
+    /// A string of the ASCII character that `convert` makes of each byte of `text`.
     #[inline]
-    pub fn from_ascii_with(text: &str, convert: impl Fn(u8) -> u8) -> JsStr {
+    pub fn from_ascii_with(text: &[u8], convert: impl Fn(u8) -> u8) -> JsStr {
         let (buffer, data) = JsStr::unwritten(text.len(), false);
         // SAFETY: the buffer is filled, with ASCII.
         unsafe {
-            write(text.bytes().map(|byte| convert(byte) & 0x7F), data);
+            write(text.iter().map(|&byte| convert(byte) & 0x7F), data);
             buffer.written(data, text.len(), Room::Closed)
         }
     }
@@ -190,23 +211,22 @@ fn grown(len: usize) -> usize {
 /// # Safety
 /// There is room for the `units` at `to`, apart from them, and unless it is `wide` they are all ASCII.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) unsafe fn write_units(units: Units, to: NonNull<u8>, wide: bool) {
+pub(super) unsafe fn write_units(units: Raw, to: NonNull<u8>, wide: bool) {
     #[inline(never)]
-    unsafe fn others(units: Units, to: NonNull<u8>, wide: bool) {
+    unsafe fn convert(units: Units, to: NonNull<u8>) {
         // SAFETY: passed on from the caller.
         unsafe {
             match units {
                 Units::Ascii(text) => write(text.bytes().map(u16::from), to.cast()),
-                Units::Wide(units) if wide => copy(units.align_to().1, to.as_ptr()),
                 Units::Wide(units) => write(units.iter().map(|&unit| unit as u8), to),
             }
         }
     }
     // SAFETY: passed on from the caller.
     unsafe {
-        match units {
-            Units::Ascii(text) if !wide => copy(text.as_bytes(), to.as_ptr()),
-            _ => others(units, to, wide),
+        match units.wide == wide {
+            true => copy(units.data, to, units.len << u8::from(wide)),
+            false => convert(units.units(), to),
         }
     }
 }
@@ -222,10 +242,10 @@ unsafe fn write<T>(units: impl Iterator<Item = T>, to: NonNull<T>) {
 /// Most pieces are so short that calling `memcpy` would cost more than the copy.
 ///
 /// # Safety
-/// There is room for the `bytes` at `to`, apart from them.
+/// `len` bytes can be read at `from` and written at `to`, and those are apart.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn copy(bytes: &[u8], to: *mut u8) {
-    let (from, len) = (bytes.as_ptr(), bytes.len());
+unsafe fn copy(from: NonNull<u8>, to: NonNull<u8>, len: usize) {
+    let (from, to) = (from.as_ptr(), to.as_ptr());
     // SAFETY: each arm's two pieces, which may overlap, lie inside the bytes and cover them.
     unsafe {
         let both_ends = |size| {

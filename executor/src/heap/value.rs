@@ -68,6 +68,20 @@ impl Value {
         (self.bits() >> TAG_SHIFT == 0).then(|| unsafe { &*ptr::from_ref(self).cast() })
     }
 
+    /// Where a cell or a literal is.
+    ///
+    /// # Safety
+    /// The value is one of those.
+    #[inline(always)]
+    pub(super) unsafe fn address(&self) -> ptr::NonNull<u8> {
+        // SAFETY: without its tag, such a value is an exposed address.
+        unsafe {
+            ptr::NonNull::new_unchecked(ptr::with_exposed_provenance_mut(
+                (self.bits() & !LITERAL) as usize,
+            ))
+        }
+    }
+
     /// The kind of the cell, for a value that is one.
     #[inline(always)]
     pub(crate) fn kind(&self) -> Option<Kind> {
@@ -231,5 +245,16 @@ impl Throw {
     #[inline]
     pub(super) fn into_raw(self) -> Value {
         self.0
+    }
+}
+
+/// Starts to load the cell that has these [`Value::bits`] into the processor's cache. Any other bits do no harm.
+#[inline(always)]
+pub fn prefetch(_bits: u64) {
+    #[cfg(target_arch = "x86_64")]
+    for line in [_bits, _bits.wrapping_add(64)] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: a prefetch reads nothing that the program can see, and never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(ptr::without_provenance(line as usize)) };
     }
 }

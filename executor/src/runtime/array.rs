@@ -81,6 +81,12 @@ impl Array {
         (!self.sparse.get()).then(|| self.items.borrow())
     }
 
+    /// The elements, if the array is dense and has no holes.
+    #[inline]
+    pub fn gapless(&self) -> Option<Ref<'_, List>> {
+        self.dense().filter(|items| !items.iter().any(Value::is_hole))
+    }
+
     /// The elements, holes included, if the array is dense and so free to change.
     #[inline]
     pub fn dense_mut(&self) -> Option<RefMut<'_, List>> {
@@ -260,6 +266,11 @@ impl Value {
     pub(crate) fn to_list(&self) -> Result<List> {
         /// About what fits on Node's stack.
         const MAX_ARGUMENTS: usize = 1 << 20;
+        if let Some(items) = self.downcast::<Array>().and_then(|array| array.gapless())
+            && items.len() <= MAX_ARGUMENTS
+        {
+            return Ok(List::from(&**items));
+        }
         match self.as_object().map(|_| self.length()).transpose()? {
             None => throw!(TypeError, "CreateListFromArrayLike called on non-object"),
             Some(length) if length > MAX_ARGUMENTS => Err(super::stack::overflow()),

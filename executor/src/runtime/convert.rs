@@ -164,6 +164,16 @@ impl Value {
         })
     }
 
+    /// ToIntegerOrInfinity, brought into the range of a `usize`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn to_count(&self) -> Result<usize> {
+        #[cold]
+        fn converting(value: &Value) -> Result<usize> {
+            Ok(value.to_integer()? as usize)
+        }
+        self.as_index().map_or_else(|| converting(self), Ok)
+    }
+
     /// ToInt32.
     #[inline]
     pub(crate) fn to_int32(&self) -> Result<i32> {

@@ -17,6 +17,19 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
+    /// What an assignment creates.
+    pub(crate) fn ordinary(value: Value) -> Descriptor {
+        let (value, yes) = (Some(value), Some(true));
+        Descriptor {
+            value,
+            writable: yes,
+            enumerable: yes,
+            configurable: yes,
+            get: None,
+            set: None,
+        }
+    }
+
     fn is_accessor(&self) -> bool {
         self.get.is_some() || self.set.is_some()
     }
@@ -102,18 +115,7 @@ impl Object {
         key: impl Into<Key>,
         value: impl Into<Value>,
     ) -> Result<()> {
-        let (value, yes) = (Some(value.into()), Some(true));
-        self.define_property(
-            &key.into(),
-            Descriptor {
-                value,
-                writable: yes,
-                enumerable: yes,
-                configurable: yes,
-                get: None,
-                set: None,
-            },
-        )
+        self.define_property(&key.into(), Descriptor::ordinary(value.into()))
     }
 
     pub(super) fn can_add(&self, key: &Key) -> bool {

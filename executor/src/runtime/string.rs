@@ -29,6 +29,7 @@ impl JsStr {
     }
 
     /// Throws if no string can be `length` units long.
+    #[inline]
     pub fn check_length(length: f64) -> Result<()> {
         if length > MAX_STRING_LENGTH as f64 { Err(too_long()) } else { Ok(()) }
     }
@@ -85,13 +86,15 @@ pub fn template(parts: &[Value]) -> Result {
     };
     let (mut added, mut wide) = (0, false);
     for part in rest {
-        added += part.as_string().map_or_else(
-            || if part.as_index().is_some() { 10 } else { number::MAX_LENGTH },
-            |text| {
+        added += match (part.as_string(), part.as_number()) {
+            (Some(text), _) => {
                 wide |= text.is_wide();
                 text.len()
-            },
-        );
+            }
+            // A guess: the builder grows for a small number with a long fraction.
+            (_, Some(0.0..1e8)) => 8,
+            _ => number::MAX_LENGTH,
+        };
     }
     let Some(mut builder) = StringBuilder::after(first, added, wide) else {
         return link_parts(first, rest, added);
@@ -147,6 +150,7 @@ impl StringBuilder {
     #[inline(never)]
     fn push_converted(&mut self, value: &Value) -> Result<()> {
         match value.as_number() {
+            Some(number) if let Some(whole) = number::as_whole(number) => self.push_whole(whole),
             Some(number) => {
                 number::with_digits(number, |digits| self.push_units(Units::Ascii(digits)))
             }

@@ -10,6 +10,12 @@ use crate::runtime::{Array, Call, get_cached, recurse, symbol, throw};
 pub(super) fn slice(call: &Call) -> Result {
     let (list, length) = this_list(call)?;
     let range = relative_range(call, 0, length)?;
+    if list.iterates_as_array()
+        && let Some(items) = list.as_array().and_then(|array| array.dense())
+        && let Some(part) = items.get(range.clone())
+    {
+        return Ok(Array::create(part).into());
+    }
     let mut output = Output::like(&list, range.len())?;
     output.copy(0, &list, range.clone())?;
     output.with_length(range.len())

@@ -124,12 +124,13 @@ pub(super) fn shift(call: &Call) -> Result {
 }
 
 /// What `splice(start, count)` removes.
+#[inline]
 pub(super) fn spliced_range(call: &Call, length: usize) -> Result<Range<usize>> {
     let start = relative_index(call.arg(0), length)?;
     let count = match call.args {
         [] => 0,
         [_] => length,
-        [_, count, ..] => count.to_integer()? as usize,
+        [_, count, ..] => count.to_count()?,
     };
     Ok(start..start + count.min(length - start))
 }

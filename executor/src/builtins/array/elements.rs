@@ -15,21 +15,32 @@ const SHORT_GAP: usize = 1024;
 /// `this` as an object.
 #[inline]
 pub(super) fn this_object(call: &Call) -> Result<Object> {
-    if call.this.is_nullish() {
-        return throw!(
-            TypeError,
-            "Array.prototype.{} called on null or undefined",
-            call.callee.info.name
-        );
+    #[cold]
+    fn converting(call: &Call) -> Result<Object> {
+        if call.this.is_nullish() {
+            return throw!(
+                TypeError,
+                "Array.prototype.{} called on null or undefined",
+                call.callee.info.name
+            );
+        }
+        call.this.to_object()
     }
-    call.this.to_object()
+    call.this.as_object().map_or_else(|| converting(call), |list| Ok(list.clone()))
 }
 
 /// `this` as an object, and its `length`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn this_list(call: &Call) -> Result<(Object, usize)> {
-    let list = this_object(call)?;
-    list.length().map(|length| (list, length))
+    #[cold]
+    fn of_other(call: &Call) -> Result<(Object, usize)> {
+        let list = this_object(call)?;
+        list.length().map(|length| (list, length))
+    }
+    match call.this.downcast::<Array>() {
+        Some(array) => Ok((array.object().clone(), array.len())),
+        None => of_other(call),
+    }
 }
 
 /// The elements of a dense array, if a hole among them means that there is nothing to inherit either.
@@ -166,9 +177,17 @@ pub(super) enum Output {
 
 impl Output {
     /// ArraySpeciesCreate.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn like(original: &Value, length: usize) -> Result<Output> {
-        if original.iterates_as_array() || original.as_array().is_none() {
+        if original.iterates_as_array() && length <= MAX_FILLED {
+            return Ok(Output::Plain(List::with_capacity(length)));
+        }
+        Output::of_species(original, length)
+    }
+
+    #[cold]
+    fn of_species(original: &Value, length: usize) -> Result<Output> {
+        if original.as_array().is_none() {
             return Output::plain(length);
         }
         let mut class = get_cached!(original, "constructor")?;

@@ -31,10 +31,10 @@ pub(super) fn create_object<'a>(
     keys: impl ExactSizeIterator<Item = Units<'a>> + Clone,
     values: impl Iterator<Item = Value>,
 ) -> Value {
-    let mix = |hash: u64, unit: u16| {
-        (hash ^ u64::from(unit)).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(31)
+    let mix = |hash: u64, key: Units| {
+        (hash ^ u64::from(key.hash())).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(31)
     };
-    let hash = keys.clone().take(MAX_KEYS).fold(1, |hash, key| key.iter().fold(mix(hash, 0), mix));
+    let hash = keys.clone().take(MAX_KEYS).fold(1, mix);
     let place = usize::from(hash as u8);
     let known = LAYOUTS.with(|layouts| layouts[place].get());
 

@@ -23,6 +23,21 @@ pub(super) static JSON: Namespace = Namespace::new(&[
 static CONTEXT: Namespace =
     Namespace::new(&[unsupported!("source", "a reviver gets only the key and the value")]);
 
+/// How many bytes stand for themselves in a JSON string, before the first that does not.
+#[inline]
+fn plain_length(bytes: &[u8]) -> usize {
+    static IS_SPECIAL: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 0x20 {
+            table[byte] = true;
+            byte += 1;
+        }
+        (table[b'"' as usize], table[b'\\' as usize]) = (true, true);
+        table
+    };
+    bytes.iter().position(|&byte| IS_SPECIAL[usize::from(byte)]).unwrap_or(bytes.len())
+}
+
 fn parse(call: &Call) -> Result {
     let value = parse_json(&call.arg(0).to_js_string()?)?;
     if !call.arg(1).is_function() {
@@ -42,18 +57,7 @@ fn revive(holder: &Object, key: &Key, reviver: &Value) -> Result {
         for key in &keys {
             match recurse(|| revive(object, key, reviver))? {
                 removed if removed.is_undefined() => object.try_delete(key)?,
-                revived => {
-                    let (value, yes) = (Some(revived), Some(true));
-                    let descriptor = Descriptor {
-                        value,
-                        writable: yes,
-                        enumerable: yes,
-                        configurable: yes,
-                        get: None,
-                        set: None,
-                    };
-                    object.try_define_property(key, descriptor)?
-                }
+                revived => object.try_define_property(key, Descriptor::ordinary(revived))?,
             };
         }
     }

@@ -3,10 +3,14 @@
 use std::borrow::Cow;
 
 use super::layout::create_object;
+use super::plain_length;
 use super::syntax_error::{located, unexpected};
 use crate::builtins::uri::read_hex;
 use crate::heap::{JsStr, List, Result, StringBuilder, Units, Value};
 use crate::runtime::{Array, recurse};
+
+/// Room for the members that a small record has open at once.
+const USUAL_OPEN: usize = 16;
 
 /// `JSON.parse(text)`.
 pub(crate) fn parse_json(text: &JsStr) -> Result {
@@ -14,8 +18,13 @@ pub(crate) fn parse_json(text: &JsStr) -> Result {
         Units::Ascii(text) => Cow::Borrowed(text),
         Units::Wide(units) => units.iter().map(|&unit| char::from(unit.min(0x7F) as u8)).collect(),
     };
-    let mut parser =
-        Parser { text: text.units(), ascii: &ascii, at: 0, keys: Vec::new(), values: Vec::new() };
+    let mut parser = Parser {
+        text: text.units(),
+        ascii: &ascii,
+        at: 0,
+        keys: Vec::with_capacity(USUAL_OPEN),
+        values: List::with_capacity(USUAL_OPEN),
+    };
     let value = parser.value()?;
     if parser.next_token().is_some() {
         parser.fail("Unexpected non-whitespace character after")
@@ -47,7 +56,7 @@ struct Parser<'a> {
     /// The keys of the objects that are open.
     keys: Vec<Text<'a>>,
     /// The values of the objects and arrays that are open.
-    values: Vec<Value>,
+    values: List,
 }
 
 impl<'a> Parser<'a> {
@@ -129,7 +138,7 @@ impl<'a> Parser<'a> {
                 self.expect(b']', "Expected ',' or ']' after array element in")?;
             }
         }
-        Ok(Array::create(self.values.drain(first..).collect::<List>()).into())
+        Ok(Array::create(self.values.remove(first..self.values.len())).into())
     }
 
     fn object(&mut self) -> Result {
@@ -144,8 +153,11 @@ impl<'a> Parser<'a> {
         }
         let object = create_object(
             self.keys[first_key..].iter().map(Text::units),
-            self.values.drain(first_value..),
+            self.values[first_value..].iter_mut().map(std::mem::take),
         );
+        while self.values.len() > first_value {
+            self.values.pop();
+        }
         self.keys.truncate(first_key);
         Ok(object)
     }
@@ -159,14 +171,15 @@ impl<'a> Parser<'a> {
     }
 
     /// The characters up to the next that does not stand for itself.
-    #[inline]
+    #[inline(always)]
     fn plain_run(&mut self) -> Units<'a> {
-        let length = self.skip_while(|byte| byte >= b' ' && byte != b'"' && byte != b'\\');
+        let length = plain_length(&self.ascii.as_bytes()[self.at..]);
+        self.at += length;
         self.text.slice(self.at - length..self.at)
     }
 
     /// The string whose opening quote has been read.
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Result<Text<'a>> {
         let start = self.plain_run();
         if self.eat(b'"') {
@@ -176,6 +189,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[cold]
     fn unescape(&mut self, start: Units) -> Result<JsStr> {
         let mut text = StringBuilder::default();
         text.push_units(start);

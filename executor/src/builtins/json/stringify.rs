@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::plain_length;
 use crate::builtins::object::string_slots;
 use crate::builtins::string::{code_points, push_code_point};
 use crate::heap::{JsStr, Object, Result, StringBuilder, Throw, Units, Value, lit};
@@ -76,14 +77,21 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, ascii: &str) {
         self.text.push_units(Units::Ascii(ascii));
     }
 
     /// What to write for `value`, if anything, after `toJSON` and the replacer have had their say.
-    #[inline]
-    fn prepare(&self, holder: &Value, key: &Key, mut value: Value) -> Result<Option<Value>> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn prepare(&self, holder: &Value, key: &Key, value: Value) -> Result<Option<Value>> {
+        if self.replacer.is_none() && (value.as_number().is_some() || value.as_string().is_some()) {
+            return Ok(Some(value));
+        }
+        self.consult(holder, key, value)
+    }
+
+    fn consult(&self, holder: &Value, key: &Key, mut value: Value) -> Result<Option<Value>> {
         if value.as_object().is_some() {
             // Arrays and objects take turns, and a cache knows one shape.
             static CACHES: [Cache; 2] = [const { Cache::new() }; 2];
@@ -103,7 +111,7 @@ impl Writer<'_> {
 
     fn value(&mut self, key: &Key, value: &Value) -> Result<()> {
         match value.classify() {
-            Type::String(text) => self.quote(text.units()),
+            Type::String(text) => self.quote(text),
             Type::Number(number) if number.is_finite() => self.text.push_value(value)?,
             Type::Boolean(truth) => self.push(if truth { "true" } else { "false" }),
             Type::Object(object) => recurse(|| self.container(key, object))?,
@@ -112,26 +120,41 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn quote(&mut self, units: Units) {
+    #[inline(always)]
+    fn quote(&mut self, text: &JsStr) {
+        match text.units() {
+            Units::Ascii(text) => self.quote_ascii(text),
+            Units::Wide(units) => self.quote_wide(units),
+        }
+    }
+
+    fn quote_ascii(&mut self, mut text: &str) {
+        self.push("\"");
+        loop {
+            let (plain, rest) = text.split_at(plain_length(text.as_bytes()));
+            self.push(plain);
+            let Some(special) = rest.bytes().next() else { break };
+            self.escape(special.into());
+            text = &rest[1..];
+        }
+        self.push("\"");
+    }
+
+    fn quote_wide(&mut self, units: &[u16]) {
         self.push("\"");
         // Without an early exit, the test runs on many units at once.
         let is_special = |unit: u16| {
             (unit < 0x20) | (unit == 0x22) | (unit == 0x5C) | (0xD800..0xE000).contains(&unit)
         };
-        let needs_escapes = match units {
-            Units::Ascii(text) => {
-                text.bytes().fold(false, |any, byte| any | is_special(byte.into()))
-            }
-            Units::Wide(units) => units.iter().fold(false, |any, &unit| any | is_special(unit)),
-        };
-        if needs_escapes {
-            code_points(units).for_each(|point| self.escape(point));
+        if units.iter().fold(false, |any, &unit| any | is_special(unit)) {
+            code_points(Units::Wide(units)).for_each(|point| self.escape(point));
         } else {
-            self.text.push_units(units);
+            self.text.push_units(Units::Wide(units));
         }
         self.push("\"");
     }
 
+    #[inline(never)]
     fn escape(&mut self, point: u32) {
         match char::from_u32(point) {
             Some('"') => self.push("\\\""),
@@ -212,8 +235,11 @@ impl Writer<'_> {
     fn member(&mut self, object: &Object, key: &Key, value: Value, start: usize) -> Result<()> {
         let Some(value) = self.prepare(object, key, value)? else { return Ok(()) };
         self.separate(start);
-        self.quote(key.value().to_js_string()?.units());
-        self.push(if self.indent.is_some() { ": " } else { ":" });
+        self.quote(&key.value().to_js_string()?);
+        self.push(":");
+        if self.indent.is_some() {
+            self.push(" ");
+        }
         self.value(key, &value)
     }
 }

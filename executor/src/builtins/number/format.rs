@@ -2,9 +2,9 @@
 
 use super::{Decimal, this_number};
 use crate::builtins::support::given;
-use crate::heap::{Result, Value};
+use crate::heap::{JsStr, Result, Value};
 use crate::runtime::operators::remainder;
-use crate::runtime::{Call, number_to_string, throw};
+use crate::runtime::{Call, as_whole, number_to_string, throw};
 
 const MAX_DIGITS: f64 = 100.0;
 
@@ -20,9 +20,50 @@ pub(crate) fn to_fixed(number: f64, places: i32) -> String {
     signed(number, Decimal::exact(number, |point| point + places).positional(places))
 }
 
+/// `size` times ten to the power `places`, exactly, with a tie rounded up, if integers can work that out.
+fn scaled(size: f64, places: u32) -> Option<u64> {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    if size == 0.0 {
+        return 10_u64.checked_pow(places).and(Some(0));
+    }
+    let mantissa = size.to_bits() % (1 << FRACTION_BITS) + (1 << FRACTION_BITS);
+    let shift = (1023 + FRACTION_BITS).checked_sub((size.to_bits() >> FRACTION_BITS) as u32 + 1)?;
+    let halves =
+        (u128::from(mantissa) * u128::from(10_u64.checked_pow(places)?)).checked_shr(shift)?;
+    halves.div_ceil(2).try_into().ok()
+}
+
+/// The `digits` in a `radix`, with a point before the last `places` of them, which are fewer than 64.
+#[inline(always)]
+fn spell(is_negative: bool, mut digits: u64, radix: u64, places: usize) -> Result {
+    let mut text = [0; 67];
+    let (mut start, point) = (text.len(), text.len() - places);
+    let mut put = |byte| {
+        start -= 1;
+        text[start] = byte;
+        start
+    };
+    loop {
+        let reached = put(b"0123456789abcdefghijklmnopqrstuvwxyz"[(digits % radix) as usize]);
+        digits /= radix;
+        if reached == point {
+            put(b'.');
+        } else if reached < point && digits == 0 {
+            break;
+        }
+    }
+    if is_negative {
+        put(b'-');
+    }
+    Ok(JsStr::from_ascii_with(&text[start..], |byte| byte).into())
+}
+
 pub(super) fn fixed(call: &Call) -> Result {
     match (this_number(call)?, call.arg(0).to_integer()?) {
-        (number, places @ 0.0..=MAX_DIGITS) => Ok(to_fixed(number, places as i32).into()),
+        (number, places @ 0.0..=MAX_DIGITS) => match scaled(number.abs(), places as u32) {
+            Some(digits) => spell(number < 0.0, digits, 10, places as usize),
+            None => Ok(to_fixed(number, places as i32).into()),
+        },
         _ => throw!(RangeError, "toFixed() digits argument must be between 0 and 100"),
     }
 }
@@ -71,8 +112,11 @@ pub(super) fn in_radix(call: &Call) -> Result {
     if radix == 10.0 || !number.is_finite() {
         return Ok(number_to_string(number).into());
     }
+    if let Some(whole) = as_whole(number.abs()) {
+        return spell(number < 0.0, whole, radix as u64, 0);
+    }
     let (fraction, carry) = fraction_digits(number.abs(), radix);
-    let spell = |digit: &u8| char::from_digit((*digit).into(), 36);
+    let character = |digit: &u8| char::from_digit((*digit).into(), 36);
     let whole = whole_digits(number.abs().floor() + f64::from(carry), radix);
     let point = (!fraction.is_empty()).then_some('.');
     Ok(signed(
@@ -80,9 +124,9 @@ pub(super) fn in_radix(call: &Call) -> Result {
         whole
             .iter()
             .rev()
-            .filter_map(spell)
+            .filter_map(character)
             .chain(point)
-            .chain(fraction.iter().filter_map(spell))
+            .chain(fraction.iter().filter_map(character))
             .collect(),
     )
     .into())

@@ -116,9 +116,7 @@ pub(super) fn this_text(call: &Call) -> Result<JsStr> {
 /// The argument at `index` as a position from 0 to `length`.
 #[inline]
 fn clamped(call: &Call, index: usize, length: usize, default: usize) -> Result<usize> {
-    let Some(position) = given(call, index) else { return Ok(default) };
-    let position = position.as_index().map_or_else(|| Ok(position.to_integer()? as usize), Ok);
-    position.map(|position| position.min(length))
+    given(call, index).map_or(Ok(default), |position| Ok(position.to_count()?.min(length)))
 }
 
 fn value_of(call: &Call) -> Result {

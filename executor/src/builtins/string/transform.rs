@@ -2,7 +2,7 @@
 
 use super::this_text;
 use crate::builtins::support::{given, show};
-use crate::heap::{COPIED_PART, JsStr, Result, StringBuilder, Value, lit};
+use crate::heap::{COPIED_PART, JsStr, MAX_STRING_LENGTH, Result, StringBuilder, Value, lit};
 use crate::runtime::{Call, is_whitespace, throw};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,16 +49,16 @@ fn cycle(text: &JsStr, length: usize) -> Result<JsStr> {
 }
 
 pub(super) fn pad(call: &Call, side: Side) -> Result {
-    let (text, length) = (this_text(call)?, call.arg(0).to_integer()?);
-    if length <= text.len() as f64 {
+    let (text, length) = (this_text(call)?, call.arg(0).to_count()?);
+    if length <= text.len() {
         return Ok(text.into());
     }
     let filler = given(call, 1).map_or(Ok(lit!(" ").into()), Value::to_js_string)?;
     if filler.is_empty() {
         return Ok(text.into());
     }
-    JsStr::check_length(length)?;
-    let (length, missing) = (length as usize, length as usize - text.len());
+    JsStr::check_length(length.min(MAX_STRING_LENGTH + 1) as f64)?;
+    let missing = length - text.len();
     if text.len() > COPIED_PART {
         let padding = cycle(&filler, missing)?;
         return if side == Side::Start { padding.join(&text) } else { text.join(&padding) }

@@ -77,7 +77,7 @@ fn convert_text(text: &JsStr, convert: fn(&str) -> String) -> Result {
 fn change_case(call: &Call, ascii: impl Fn(u8) -> u8, other: fn(&str) -> String) -> Result {
     let text = this_text(call)?;
     match text.units() {
-        Units::Ascii(text) => Ok(JsStr::from_ascii_with(text, ascii).into()),
+        Units::Ascii(text) => Ok(JsStr::from_ascii_with(text.as_bytes(), ascii).into()),
         Units::Wide(_) => convert_text(&text, other),
     }
 }

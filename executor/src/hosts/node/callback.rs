@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::{
-    heap::{Gc, Job, Managed, Result, Slot, Value, traced},
+    heap::{Gc, Job, Managed, Result, Slot, Value, prefetch, traced},
     runtime::array_of,
 };
 
@@ -70,6 +70,12 @@ impl Callback {
                 target.as_gc::<HeldJob>().and_then(|held| held.0.take()).map_or(Ok(()), Job::run)
             }
         }
+    }
+
+    /// Starts to load what it calls into the processor's cache.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        prefetch(self.target.bits());
     }
 
     #[inline]

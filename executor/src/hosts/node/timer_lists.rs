@@ -11,7 +11,10 @@ use std::{
 use hashbrown::HashTable;
 
 use super::timeout::Timeout;
-use crate::{event_loop::Time, heap::Obj};
+use crate::{
+    event_loop::Time,
+    heap::{Obj, prefetch},
+};
 
 /// The millisecond at which a list expires, the serial number that breaks ties, and its duration, in one number that
 /// compares without a branch. The first two have 48 bits each, which outlast any run.
@@ -37,6 +40,8 @@ pub(super) struct TimerLists {
     lists: HashTable<List>,
     /// Also has keys that no list has any more, but never first.
     queue: BinaryHeap<Reverse<Key>>,
+    /// The last key to be made, which is not in the queue yet. Its list often goes before another comes.
+    newest: Option<Key>,
     next_serial: u64,
     /// The buffer of the last list to be dropped, for the next one.
     spare: VecDeque<Option<Obj<Timeout>>>,
@@ -57,6 +62,13 @@ impl List {
 
     fn first(&self) -> Option<&Obj<Timeout>> {
         self.timers.front()?.as_ref()
+    }
+
+    /// The timers of one list lie far apart when there are many, so each would wait for memory in turn.
+    fn prefetch(&self) {
+        let ahead = |distance| self.timers.get(distance).and_then(Option::as_ref);
+        ahead(8).into_iter().for_each(|timer| prefetch(timer.id()));
+        ahead(4).into_iter().for_each(|timer| timer.callback.prefetch());
     }
 
     fn push(&mut self, timer: Obj<Timeout>) {
@@ -106,27 +118,31 @@ impl TimerLists {
     fn enqueue(&mut self, expiry: u64, duration: u32) -> Key {
         self.next_serial += 1;
         let key = Key::new(expiry, self.next_serial, duration);
-        self.queue.push(Reverse(key));
+        if let Some(older) = self.newest.replace(key) {
+            self.queue.push(Reverse(older));
+        }
         key
     }
 
     fn first_key(&self) -> Option<Key> {
-        self.queue.peek().map(|first| first.0)
+        self.queue.peek().map(|first| first.0).into_iter().chain(self.newest).min()
     }
 
     fn is_stale(&self, key: Key) -> bool {
         self.list(key.duration()).is_none_or(|list| list.key != key)
     }
 
-    /// Call when a list has given up its key.
-    fn drop_stale_keys(&mut self) {
-        while self.queue.len() > self.lists.len()
-            && self.first_key().is_some_and(|key| self.is_stale(key))
-        {
+    /// Call when a list has given up `key`.
+    fn drop_key(&mut self, key: Key) {
+        if self.newest.take_if(|newest| *newest == key).is_some() {
+            return;
+        }
+        while self.queue.peek().is_some_and(|first| self.is_stale(first.0)) {
             self.queue.pop();
         }
         if self.queue.len() > 2 * self.lists.len() + 32 {
             self.queue = self.lists.iter().map(|list| Reverse(list.key)).collect();
+            self.newest = None;
         }
     }
 
@@ -155,7 +171,7 @@ impl TimerLists {
         let is_empty = |list: &List| list.duration() == duration && list.timers.is_empty();
         if let Ok(entry) = self.lists.find_entry(spread(duration), is_empty) {
             let (list, _) = entry.remove();
-            self.drop_stale_keys();
+            self.drop_key(list.key);
             if list.timers.capacity() <= 64 {
                 self.spare = list.timers;
             }
@@ -177,12 +193,13 @@ impl TimerLists {
         };
         let expiry = first.deadline().whole_millis();
         if expiry <= now {
+            list.prefetch();
             return Some(first.clone());
         }
 
         let key = self.enqueue(expiry, duration);
-        self.list_mut(duration)?.key = key;
-        self.drop_stale_keys();
+        let old = std::mem::replace(&mut self.list_mut(duration)?.key, key);
+        self.drop_key(old);
         None
     }
 
