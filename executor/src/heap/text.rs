@@ -9,7 +9,7 @@ use std::str;
 use super::cell::{CellRef, Header, Layout, VTable};
 use super::literal::Raw;
 use super::text_builder::write_units;
-use super::{Kind, Literal, Slot, StringBuilder, Units, Value};
+use super::{COPIED_PART, Kind, Literal, Slot, StringBuilder, Units, Value};
 
 /// The longest string that V8 makes.
 pub const MAX_STRING_LENGTH: usize = (1 << 29) - 24;
@@ -278,6 +278,15 @@ impl JsStr {
     pub fn concat(&self, right: &JsStr) -> Option<JsStr> {
         if self.is_empty() || right.is_empty() {
             return Some(if self.is_empty() { right } else { self }.clone());
+        }
+        let resumed = if right.len() <= self.len().max(COPIED_PART) {
+            StringBuilder::resume(self)
+        } else {
+            None
+        };
+        if let Some(mut builder) = resumed {
+            builder.push(right);
+            return builder.into_string();
         }
         if let Some(mut builder) = StringBuilder::after(self, right.len(), right.is_wide()) {
             builder.push(right);

@@ -52,44 +52,45 @@ impl StringBuilder {
         StringBuilder { buffer, data, len: 0, capacity, wide, room, overflowed: false }
     }
 
-    /// A builder that starts with `left`, and has room for `added` units. `None` if joining by a link is cheaper.
+    /// A builder that starts with `left` and writes on in its buffer, if that is open and ends with it.
+    ///
+    /// A buffer that is outgrown stays closed, so appending to one long string again and again does not copy it each time.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn resume(left: &JsStr) -> Option<StringBuilder> {
+        let (buffer, flat, data) = left.buffer_that_ends_here()?;
+        let (len, wide, room) = (left.len(), flat.wide, flat.room.replace(Room::Closed));
+        let capacity = len + (flat.capacity - flat.len.get()) as usize;
+        Some(StringBuilder {
+            buffer: Some(buffer),
+            data,
+            len,
+            capacity,
+            wide,
+            room,
+            overflowed: false,
+        })
+    }
+
+    /// A builder that starts with a copy of `left`, and has room for `added` units. `None` if either is too long to copy.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn after(left: &JsStr, added: usize, wide: bool) -> Option<StringBuilder> {
-        let (len, wide) = (left.len(), wide | left.is_wide());
-        let (total, mut room) = (len + added, Room::Closed);
-        if total > SHORT {
-            if added > len.max(COPIED_PART) {
-                return None;
-            }
-            room = match left.buffer_that_ends_here() {
-                Some((buffer, flat, data)) => {
-                    let capacity = len + (flat.capacity - flat.len.get()) as usize;
-                    // Closing it for good if it is full means that no long string is copied again and again.
-                    let (room, overflowed) = (flat.room.replace(Room::Closed), false);
-                    if total <= capacity && flat.wide == wide {
-                        let buffer = Some(buffer);
-                        return Some(StringBuilder {
-                            buffer,
-                            data,
-                            len,
-                            capacity,
-                            wide,
-                            room,
-                            overflowed,
-                        });
-                    }
-                    room
-                }
-                None if len > COPIED_PART => return None,
-                None if len > SHORT / 2 && len > added => Room::Open,
-                None => Room::Closed,
-            };
+        let (len, total) = (left.len(), left.len() + added);
+        if len > COPIED_PART || added > COPIED_PART {
+            return None;
         }
-        let capacity = if room == Room::Open { grown(total) } else { total };
-        let mut builder = StringBuilder::with_capacity(capacity, wide);
-        builder.room = room;
-        builder.push(left);
+        let is_growing = total > SHORT && len > added;
+        let capacity = if is_growing { grown(total) } else { total };
+        let mut builder = StringBuilder::with_capacity(capacity, wide | left.is_wide());
+        // SAFETY: the buffer is at least as large and as wide as `left`.
+        unsafe { write_units(left.raw(), builder.data, builder.wide) };
+        (builder.len, builder.room) = (len, if is_growing { Room::Open } else { Room::Closed });
         Some(builder)
+    }
+
+    /// Whether `part` is better joined by a link than copied here, so that prepending in a loop stays linear.
+    #[inline(always)]
+    pub fn is_dwarfed_by(&self, part: &JsStr) -> bool {
+        part.len() > COPIED_PART && part.len() > self.len
     }
 
     /// The number of code units so far.
@@ -149,7 +150,6 @@ impl StringBuilder {
         self.len += count;
     }
 
-    #[cold]
     #[inline(never)]
     fn push_slowly(&mut self, units: Units) {
         let (len, wide) = (self.len + units.len(), self.wide || units.is_beyond_ascii());
@@ -163,7 +163,7 @@ impl StringBuilder {
             let mut larger = StringBuilder::with_capacity(capacity.max(FIRST_CAPACITY), wide);
             // SAFETY: the new buffer is at least as large and as wide.
             unsafe { write_units(self.raw(), larger.data, wide) };
-            (larger.len, larger.overflowed) = (self.len, self.overflowed);
+            (larger.len, larger.room, larger.overflowed) = (self.len, self.room, self.overflowed);
             *self = larger;
         }
         // SAFETY: there is room, which no string covers, and units that are narrowed are ASCII.

@@ -84,6 +84,18 @@ pub fn template(parts: &[Value]) -> Result {
         Some(first) => (first, &parts[1..]),
         None => (&empty, parts),
     };
+    if let Some(mut builder) = StringBuilder::resume(first) {
+        for (index, part) in rest.iter().enumerate() {
+            match part.as_string() {
+                Some(text) if builder.is_dwarfed_by(text) => {
+                    return link_each(&builder.finish()?, &rest[index..]);
+                }
+                Some(text) => builder.push(text),
+                None => builder.push_converted(part)?,
+            }
+        }
+        return builder.finish().map(Value::from);
+    }
     let (mut added, mut wide) = (0, false);
     for part in rest {
         added += match (part.as_string(), part.as_number()) {
@@ -97,7 +109,10 @@ pub fn template(parts: &[Value]) -> Result {
         };
     }
     let Some(mut builder) = StringBuilder::after(first, added, wide) else {
-        return link_parts(first, rest, added);
+        return match rest {
+            [_, _, ..] if added <= COPIED_PART => link_each(first, &[template(rest)?]),
+            _ => link_each(first, rest),
+        };
     };
     for part in rest {
         builder.push_value(part)?;
@@ -107,12 +122,10 @@ pub fn template(parts: &[Value]) -> Result {
 
 /// Shares the memory of long parts, so that a loop of templates stays linear.
 #[inline(never)]
-fn link_parts(first: &JsStr, rest: &[Value], added: usize) -> Result {
-    match rest {
-        [_, _, ..] if added <= COPIED_PART => first.join(&template(rest)?.to_js_string()?),
-        _ => rest.iter().try_fold(first.clone(), |text, part| text.join(&part.to_js_string()?)),
-    }
-    .map(Value::from)
+fn link_each(first: &JsStr, rest: &[Value]) -> Result {
+    rest.iter()
+        .try_fold(first.clone(), |text, part| text.join(&part.to_js_string()?))
+        .map(Value::from)
 }
 
 impl StringBuilder {

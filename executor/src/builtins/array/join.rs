@@ -5,12 +5,11 @@ use std::cell::RefCell;
 use super::elements::{Elements, this_list, this_object};
 use crate::builtins::object_tag;
 use crate::builtins::support::given;
-use crate::heap::{JsStr, Object, Result, StringBuilder, Value, lit};
+use crate::heap::{JsStr, MAX_STRING_LENGTH, Object, Result, StringBuilder, Value, lit};
 use crate::runtime::{Call, get_cached};
 
-/// A guess at the length of an element's text.
+/// A guess at the length of a number's text.
 const USUAL_LENGTH: usize = 8;
-const MAX_EXPECTED: usize = 1 << 16;
 
 thread_local! {
     /// The identities of the lists whose elements are being converted. One that contains itself gives an empty string there.
@@ -33,6 +32,7 @@ impl Drop for Joining {
     }
 }
 
+#[inline]
 fn is_being_joined(list: &Object) -> bool {
     JOINING.with_borrow(|lists| lists.contains(&list.bits()))
 }
@@ -47,8 +47,7 @@ fn join_with(
         return Ok(lit!("").into());
     }
     JsStr::check_length((length - 1) as f64 * separator.len() as f64)?;
-    let expected = length.saturating_mul(separator.len() + USUAL_LENGTH).min(MAX_EXPECTED);
-    let (mut text, mut separators) = (StringBuilder::with_capacity(expected, false), 0);
+    let (mut text, mut separators) = (StringBuilder::default(), 0);
     let separator = separator.units();
     let mut separate_to = |text: &mut StringBuilder, index| {
         let missing = index - std::mem::replace(&mut separators, index);
@@ -73,7 +72,40 @@ fn join_with(
 pub(super) fn join(call: &Call) -> Result {
     let (list, length) = this_list(call)?;
     let separator = given(call, 0).map_or(Ok(lit!(",").into()), Value::to_js_string)?;
+    if let Some(items) = list.as_array().and_then(|array| array.dense())
+        && items.len() == length
+        && !is_being_joined(&list)
+        && let Some(joined) = join_texts(&items, &separator)
+    {
+        return Ok(joined.into());
+    }
     join_with(&list, length, &separator, StringBuilder::push_value)
+}
+
+/// Joins `items` if they are all strings and numbers, so that no other code runs and the length is known.
+#[inline]
+fn join_texts(items: &[Value], separator: &JsStr) -> Option<JsStr> {
+    let ((first, rest), mut wide) = (items.split_first()?, separator.is_wide());
+    let mut length = rest.len() * separator.len();
+    for item in items {
+        length += match item.as_string() {
+            Some(text) => {
+                wide |= text.is_wide();
+                text.len()
+            }
+            None => item.as_number().map(|_| USUAL_LENGTH)?,
+        };
+    }
+    if length > MAX_STRING_LENGTH {
+        return None;
+    }
+    let mut text = StringBuilder::with_capacity(length, wide);
+    text.push_value(first).ok()?;
+    for item in rest {
+        text.push(separator);
+        text.push_value(item).ok()?;
+    }
+    text.into_string()
 }
 
 pub(super) fn to_locale_string(call: &Call) -> Result {
