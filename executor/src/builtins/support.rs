@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::heap::{Native, Obj, Object, Result, Throw, Value};
-use crate::runtime::{Boxed, Call, Class, ErrorKind, Member, getter, symbol, throw};
+use crate::runtime::{
+    Boxed, Call, Class, ErrorKind, Member, calls_are_plain, getter, symbol, throw,
+};
 
 /// `Number.MAX_SAFE_INTEGER`.
 pub(super) const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -59,6 +61,37 @@ pub(super) fn callback<'a>(call: &Call<'a>, index: usize) -> Result<&'a Value> {
         Ok(value)
     } else {
         throw!(TypeError, "{} is not a function", show_with_type(value))
+    }
+}
+
+/// Whether nothing could tell if `function` were given only its first `count` arguments.
+#[inline]
+pub(super) fn sees_at_most(function: &Value, count: u8) -> bool {
+    function.as_function().is_some_and(|function| function.info.arguments_seen <= count)
+        && calls_are_plain()
+}
+
+/// The callback of `forEach` and its like, with its `this`.
+pub(super) struct Visitor<'a> {
+    callback: &'a Value,
+    this: &'a Value,
+    sees_only_item: bool,
+}
+
+impl<'a> Visitor<'a> {
+    #[inline]
+    pub(super) fn new(call: &Call<'a>) -> Result<Visitor<'a>> {
+        let callback = callback(call, 0)?;
+        Ok(Visitor { callback, this: call.arg(1), sees_only_item: sees_at_most(callback, 1) })
+    }
+
+    /// Calls back for the `item` under `key` in `collection`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn visit(&self, item: &Value, key: impl Into<Value>, collection: &Value) -> Result {
+        match self.sees_only_item {
+            true => self.callback.call_from_here(self.this, std::slice::from_ref(item)),
+            false => self.callback.call(self.this, &[item.clone(), key.into(), collection.clone()]),
+        }
     }
 }
 

@@ -25,6 +25,13 @@ fn append_remaining(array: &Value, iteration: &Iteration) -> Result<()> {
 }
 
 pub fn append_spread(array: &Value, iterable: &Value, name: &str) -> Result<()> {
+    if iterable.iterates_as_array()
+        && let Some(items) = iterable.as_array().and_then(|source| source.gapless())
+        && let Some(mut target) = array.as_array().and_then(|array| array.dense_mut())
+    {
+        target.extend_from_slice(&items);
+        return Ok(());
+    }
     append_remaining(array, &Iteration::start(iterable, name)?)
 }
 

@@ -22,14 +22,26 @@ pub enum Location {
 
 #[derive(Clone, Copy)]
 struct Memo {
-    key: *const Literal,
-    shape: ShapeId,
+    /// The key and the shape.
+    question: u64,
     location: Location,
+    /// The slot if it has a plain value, and otherwise one that no object has. So the bounds check tests both.
+    readable: u16,
+    /// The same, for a value that is also writable.
+    writable: u16,
+}
+
+impl Memo {
+    const NONE: Memo = Memo { question: 0, location: Location::Unknown, readable: 0, writable: 0 };
 }
 
 thread_local! {
-    static MEMOS: [Cell<Memo>; ENTRIES] =
-        const { [const { Cell::new(Memo { key: ptr::null(), shape: 0, location: Location::Unknown }) }; ENTRIES] };
+    static MEMOS: [Cell<Memo>; ENTRIES] = const { [const { Cell::new(Memo::NONE) }; ENTRIES] };
+}
+
+#[inline(always)]
+fn question(shape: ShapeId, key: &Literal) -> u64 {
+    (ptr::from_ref(key).addr() as u64) << ShapeId::BITS | u64::from(shape)
 }
 
 #[inline(always)]
@@ -39,17 +51,33 @@ fn with_memo<R>(shape: ShapeId, key: &Literal, access: impl FnOnce(&Cell<Memo>) 
     MEMOS.with_inline(|memos| access(&memos[index]))
 }
 
+fn remember(shape: ShapeId, key: &Literal, location: Location) {
+    let slot_if = |test: fn(Attributes) -> bool| match location {
+        Location::Slot(slot, attributes) if test(attributes) => slot.into(),
+        _ => u16::MAX,
+    };
+    let (readable, writable) =
+        (slot_if(Attributes::is_plain), slot_if(Attributes::is_plain_writable));
+    let memo = Memo { question: question(shape, key), location, readable, writable };
+    with_memo(shape, key, |place| place.set(memo));
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn recall(shape: ShapeId, key: &'static Literal) -> Memo {
+    if with_memo(shape, key, Cell::get).question != question(shape, key) {
+        learn(shape, key);
+    }
+    with_memo(shape, key, Cell::get)
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn locate(shape: ShapeId, key: &'static Literal) -> Location {
-    match with_memo(shape, key, Cell::get) {
-        memo if ptr::eq(memo.key, key) && memo.shape == shape => memo.location,
-        _ => locate_slowly(shape, key),
-    }
+    recall(shape, key).location
 }
 
 #[cold]
 #[inline(never)]
-fn locate_slowly(id: ShapeId, literal: &'static Literal) -> Location {
+extern "C" fn learn(id: ShapeId, literal: &'static Literal) {
     let (shape, key) = (shape::get(id), Key::from_canonical(literal.into()));
     let location = match (shape.find(&key), shape.root) {
         (Some((slot, attributes)), _) => Location::Slot(slot as u8, attributes),
@@ -59,18 +87,18 @@ fn locate_slowly(id: ShapeId, literal: &'static Literal) -> Location {
         (None, LAZY_FUNCTION) if !function::is_lazy_key(&key) => Location::Absent(0),
         _ => Location::Unknown,
     };
-    with_memo(id, literal, |memo| memo.set(Memo { key: literal, shape: id, location }));
-    location
+    remember(id, literal, location);
 }
 
 impl Object {
     /// `self[key]`, if shapes alone lead to a plain value or to the end of the chain.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get_by_shapes(&self, key: &'static Literal) -> Option<Value> {
-        match locate(self.shape(), key) {
-            Location::Slot(slot, attributes) if attributes.is_plain() => {
-                Some(self.slot(slot.into()))
-            }
+        let memo = recall(self.shape(), key);
+        if let Some(value) = self.try_slot(memo.readable.into()) {
+            return Some(value);
+        }
+        match memo.location {
             Location::Absent(_) if self.prototype_bits() == Value::NULL.bits() => {
                 Some(Value::UNDEFINED)
             }
@@ -97,12 +125,12 @@ impl Object {
     /// `self[key] = value`, if shapes show that to be a plain write or addition. If not, gives the value back.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set_by_shapes(&self, key: &'static Literal, value: Value) -> Option<Value> {
-        match locate(self.shape(), key) {
-            _ if self.flags().get() != 0 => Some(value),
-            Location::Slot(slot, attributes) if attributes.is_plain_writable() => {
-                self.set_slot(slot.into(), value);
-                None
-            }
+        if self.flags().get() != 0 {
+            return Some(value);
+        }
+        let memo = recall(self.shape(), key);
+        let value = self.try_set_slot(memo.writable.into(), value)?;
+        match memo.location {
             Location::Absent(after)
                 if self.inherited_bits(&GUARDED_KEYS) & shape::guard_bit(key) == 0 =>
             {
@@ -138,13 +166,9 @@ impl Object {
         let after = match locate(before, key) {
             _ if self.flags().get() != 0 || before == LAZY_FUNCTION => None,
             Location::Absent(0) => {
-                shape::extend(before, &Key::from_canonical(key.into()), Attributes::ALL).inspect(
-                    |&after| {
-                        with_memo(before, key, |memo| {
-                            memo.set(Memo { key, shape: before, location: Location::Absent(after) })
-                        })
-                    },
-                )
+                let after =
+                    shape::extend(before, &Key::from_canonical(key.into()), Attributes::ALL);
+                after.inspect(|&after| remember(before, key, Location::Absent(after)))
             }
             Location::Absent(after) => Some(after),
             _ => None,
@@ -160,10 +184,12 @@ impl Value {
     /// `self[key]` for a hot place in Rust code that meets many shapes or many keys.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get_quickly(&self, key: &Key) -> Result {
-        let found = self.as_object().zip(key.value().as_literal());
-        found
-            .and_then(|(object, key)| object.get_by_shapes(key))
-            .map_or_else(|| self.get_key(key), Ok)
+        if let Some((object, key)) = self.as_object().zip(key.value().as_literal())
+            && let Some(value) = object.get_by_shapes(key)
+        {
+            return Ok(value);
+        }
+        self.get_key(key)
     }
 
     /// As [`Value::get_quickly`], for `self[key] = value`.

@@ -30,6 +30,11 @@ impl Attributes {
     /// What a built-in method has: all but enumerable.
     pub const HIDDEN: Attributes = Attributes(5);
 
+    #[inline]
+    pub(super) fn bits(self) -> u8 {
+        self.0
+    }
+
     /// Whether any of `other` is set.
     #[inline]
     pub fn has(self, other: Attributes) -> bool {

@@ -3,7 +3,7 @@
 //! The current realm's state lives in a thread-local, where compiled code reaches it without a pointer. Entering a
 //! realm swaps its state in.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
@@ -124,7 +124,7 @@ pub(crate) struct State {
     pub observer: RefCell<Option<Rc<dyn Observer>>>,
     intrinsics: [ObjectSlot; INTRINSICS],
     builtins: RefCell<Vec<Option<Object>>>,
-    locals: RefCell<Vec<Rc<dyn Any>>>,
+    locals: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
     setup: Cell<Option<&'static RealmSetup>>,
 }
 
@@ -287,10 +287,13 @@ pub fn realm_setup() -> &'static RealmSetup {
 
 /// The current realm's `T`, made on first use and dropped with the realm.
 pub fn realm_local<T: Default + 'static>() -> Rc<T> {
-    let find = |state: &State| state.locals.borrow().iter().find(|local| local.is::<T>()).cloned();
+    let id = TypeId::of::<T>();
+    let find = |state: &State| {
+        state.locals.borrow().iter().find(|local| local.0 == id).map(|local| local.1.clone())
+    };
     with_state(find).and_then(|local| local.downcast().ok()).unwrap_or_else(|| {
         let local = Rc::new(T::default());
-        with_state(|state| state.locals.borrow_mut().push(local.clone()));
+        with_state(|state| state.locals.borrow_mut().push((id, local.clone())));
         local
     })
 }

@@ -3,8 +3,7 @@
 //! A shape holds only literals, and says nothing of the prototype. So shapes are shared by every thread and loop and
 //! never change, and a cache of them never needs to be invalidated. When the ids run out, objects use tables instead.
 
-use std::ptr;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::{Attributes, Key};
@@ -38,9 +37,10 @@ pub struct Shape {
     pub parent: ShapeId,
     /// One for each slot.
     pub fields: Vec<Field>,
-    /// Most shapes have one child, which is found without the lock.
-    first_child: OnceLock<ShapeId>,
-    children: Mutex<Vec<ShapeId>>,
+    /// A Bloom filter of their keys.
+    keys: u64,
+    /// With the hash of the key that each adds.
+    children: Mutex<Vec<(u32, ShapeId)>>,
 }
 
 static SHAPES: [OnceLock<&Shape>; IDS] = [const { OnceLock::new() }; IDS];
@@ -87,60 +87,68 @@ pub fn guard_unlisted_keys() {
     }
 }
 
+fn key_bit(hash: u32) -> u64 {
+    1 << (hash % 64)
+}
+
+/// The hash of a key that could be in a shape.
+#[inline]
+fn hash_of(key: &Key) -> Option<u32> {
+    key.value().as_literal().map(Literal::hash).or_else(|| Some(key.value().as_string()?.hash()))
+}
+
 impl Shape {
     fn leak(root: ShapeId, parent: ShapeId, fields: Vec<Field>) -> &'static Shape {
-        Box::leak(Box::new(Shape {
-            root,
-            parent,
-            fields,
-            first_child: OnceLock::new(),
-            children: Mutex::default(),
-        }))
+        let keys = fields.iter().fold(0, |bits, field| bits | key_bit(field.hash));
+        Box::leak(Box::new(Shape { root, parent, fields, keys, children: Mutex::default() }))
     }
 
     /// The slot and attributes of `key`.
     #[inline]
     pub fn find(&self, key: &Key) -> Option<(usize, Attributes)> {
-        let literal = key.value().as_literal();
-        let hash = literal.map(Literal::hash).or_else(|| Some(key.value().as_string()?.hash()))?;
-        let is_key = |field: &Field| {
-            literal.is_some_and(|literal| ptr::eq(literal, field.key)) || key.is(field.key)
-        };
-        let slot = self.fields.iter().position(|field| field.hash == hash && is_key(field))?;
+        let hash = hash_of(key).filter(|&hash| self.keys & key_bit(hash) != 0)?;
+        let slot = self.fields.iter().position(|field| field.hash == hash && key.is(field.key))?;
         Some((slot, self.fields[slot].attributes))
     }
 }
 
 /// The shape `id` with one more property. A key that is not a literal can only follow a path that a literal has made.
 pub fn extend(id: ShapeId, key: &Key, attributes: Attributes) -> Option<ShapeId> {
-    if key.index().is_some() {
-        return None;
+    /// The children that were last asked for, so that most are found without the lock.
+    static RECENT: [AtomicU16; 2048] = [const { AtomicU16::new(0) }; 2048];
+    let hash = hash_of(key)?;
+    let recent =
+        &RECENT[(hash as usize + usize::from(id) * 157 + usize::from(attributes.bits()) * 31)
+            % RECENT.len()];
+    let adds_it = |child: &Shape| {
+        child.parent == id
+            && child
+                .fields
+                .last()
+                .is_some_and(|last| last.attributes == attributes && key.is(last.key))
+    };
+    let guess = recent.load(Ordering::Acquire);
+    if guess != 0 && adds_it(get(guess)) {
+        return Some(guess);
     }
     let shape = get(id);
-    let adds_it = |child: &ShapeId| {
-        get(*child)
-            .fields
-            .last()
-            .is_some_and(|last| last.attributes == attributes && key.is(last.key))
-    };
-    if let Some(child) = shape.first_child.get().copied().filter(adds_it) {
-        return Some(child);
-    }
     let mut children = shape.children.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(child) = children.iter().copied().find(adds_it) {
+    if let Some(&(_, child)) =
+        children.iter().find(|&&(other, child)| other == hash && adds_it(get(child)))
+    {
+        recent.store(child, Ordering::Release);
         return Some(child);
     }
     let key = key.value().as_literal().filter(|_| shape.fields.len() < MAX_PROPERTIES)?;
     let child = NEXT_ID
         .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |id| (id < IDS - 1).then_some(id + 1))
         .ok()?;
-    let fields = [&shape.fields[..], &[Field { key, hash: key.hash(), attributes }]].concat();
+    let fields = [&shape.fields[..], &[Field { key, hash, attributes }]].concat();
     let guard = if attributes.is_plain_writable() { 0 } else { guard_bit(key) };
     let guard = guard | if key.units() == lit!("then").units() { HAS_THEN } else { 0 };
     GUARDED_KEYS[child]
         .store(GUARDED_KEYS[usize::from(id)].load(Ordering::Relaxed) | guard, Ordering::Relaxed);
     SHAPES[child].get_or_init(|| Shape::leak(shape.root, id, fields));
-    children.push(child as ShapeId);
-    shape.first_child.get_or_init(|| child as ShapeId);
+    children.push((hash, child as ShapeId));
     Some(child as ShapeId)
 }

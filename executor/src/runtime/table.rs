@@ -206,7 +206,7 @@ impl<V: Default> Table<V> {
     }
 
     /// The entry at or after `cursor`, which moves past it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next(&self, cursor: &mut Cursor) -> Option<(&Value, &V)> {
         let start = match self.entries.get(cursor.position) {
             Some(entry) if entry.stamp == cursor.stamp => cursor.position + 1,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::elements::{Direction, Elements, dense, this_list};
-use crate::builtins::support::{callback, position_at, relative_index};
+use crate::builtins::support::{Visitor, position_at, relative_index};
 use crate::heap::{Object, Result, Value};
 use crate::runtime::Call;
 
@@ -14,14 +14,11 @@ pub(super) fn at(call: &Call) -> Result {
 
 /// The index and the element that the callback accepts, or `-1` and `undefined`.
 pub(super) fn find(call: &Call, direction: Direction) -> Result<(Value, Value)> {
-    let ((list, length), test) = (this_list(call)?, callback(call, 0)?);
+    let ((list, length), test) = (this_list(call)?, Visitor::new(call)?);
     let mut range = 0..length;
     while let Some(index) = direction.next(&mut range) {
         let item = list.get_index(index)?;
-        if test
-            .call_from_here(call.arg(1), &[item.clone(), index.into(), list.value().clone()])?
-            .is_truthy()
-        {
+        if test.visit(&item, index, &list)?.is_truthy() {
             return Ok((index.into(), item));
         }
     }

@@ -1,29 +1,25 @@
 //! The methods that call back for each element that is present.
 
 use super::elements::{Direction, Elements, Output, this_list};
-use crate::builtins::support::callback;
+use crate::builtins::support::{Visitor, callback, sees_at_most};
 use crate::heap::{Result, Value};
 use crate::runtime::{Call, throw};
 
 pub(super) fn for_each(call: &Call) -> Result {
-    let ((list, length), visit) = (this_list(call)?, callback(call, 0)?);
+    let ((list, length), visitor) = (this_list(call)?, Visitor::new(call)?);
     let mut elements = Elements::forward(&list, 0..length);
     while let Some((index, item)) = elements.next()? {
-        visit.call_from_here(call.arg(1), &[item, index.into(), list.value().clone()])?;
+        visitor.visit(&item, index, &list)?;
     }
     Ok(Value::UNDEFINED)
 }
 
 /// Whether the callback gives this `verdict` for any element.
 pub(super) fn any_gives(call: &Call, verdict: bool) -> Result<bool> {
-    let ((list, length), test) = (this_list(call)?, callback(call, 0)?);
+    let ((list, length), test) = (this_list(call)?, Visitor::new(call)?);
     let mut elements = Elements::forward(&list, 0..length);
     while let Some((index, item)) = elements.next()? {
-        if test
-            .call_from_here(call.arg(1), &[item, index.into(), list.value().clone()])?
-            .is_truthy()
-            == verdict
-        {
+        if test.visit(&item, index, &list)?.is_truthy() == verdict {
             return Ok(true);
         }
     }
@@ -31,27 +27,21 @@ pub(super) fn any_gives(call: &Call, verdict: bool) -> Result<bool> {
 }
 
 pub(super) fn map(call: &Call) -> Result {
-    let ((list, length), mapper) = (this_list(call)?, callback(call, 0)?);
+    let ((list, length), mapper) = (this_list(call)?, Visitor::new(call)?);
     let (mut output, mut elements) =
         (Output::like(&list, length)?, Elements::forward(&list, 0..length));
     while let Some((index, item)) = elements.next()? {
-        output.put(
-            index,
-            mapper.call_from_here(call.arg(1), &[item, index.into(), list.value().clone()])?,
-        )?;
+        output.put(index, mapper.visit(&item, index, &list)?)?;
     }
     output.into_value(length)
 }
 
 pub(super) fn filter(call: &Call) -> Result {
-    let ((list, length), test) = (this_list(call)?, callback(call, 0)?);
+    let ((list, length), test) = (this_list(call)?, Visitor::new(call)?);
     let (mut output, mut elements, mut kept) =
         (Output::like(&list, 0)?, Elements::forward(&list, 0..length), 0);
     while let Some((index, item)) = elements.next()? {
-        if test
-            .call_from_here(call.arg(1), &[item.clone(), index.into(), list.value().clone()])?
-            .is_truthy()
-        {
+        if test.visit(&item, index, &list)?.is_truthy() {
             output.put(kept, item)?;
             kept += 1;
         }
@@ -70,11 +60,12 @@ pub(super) fn reduce(call: &Call, direction: Direction) -> Result {
     let Some(mut total) = first else {
         return throw!(TypeError, "Reduce of empty array with no initial value");
     };
+    let sees_two = sees_at_most(reducer, 2);
     while let Some((index, item)) = elements.next()? {
-        total = reducer.call_from_here(
-            Value::undefined(),
-            &[total, item, index.into(), list.value().clone()],
-        )?;
+        total = match sees_two {
+            true => reducer.call_from_here(Value::undefined(), &[total, item])?,
+            false => reducer.call_with(&[total, item, index.into(), list.value().clone()])?,
+        };
     }
     Ok(total)
 }

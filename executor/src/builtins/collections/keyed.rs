@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
 use crate::builtins::iterator::{Part, this_iterator};
-use crate::builtins::support::{callback, receiver};
+use crate::builtins::support::{Visitor, receiver};
 use crate::heap::{Native, Obj, Result, Slot, Trace, Tracer, Value};
 use crate::runtime::{Call, Class, Cursor, Namespace, Table};
 
@@ -80,7 +80,7 @@ impl<V: Stored> Keyed<V> {
         self.walk(Cursor::default()).collect()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&self, cursor: &mut Cursor) -> Option<(Value, Value)> {
         self.0.borrow().next(cursor).map(|(key, stored)| (key.clone(), stored.value_for(key)))
     }
@@ -102,9 +102,9 @@ impl<V: Stored> Keyed<V> {
     }
 
     pub(super) fn for_each(call: &Call) -> Result {
-        let (collection, visit) = (Self::this(call)?, callback(call, 0)?);
+        let (collection, visitor) = (Self::this(call)?, Visitor::new(call)?);
         for (key, value) in collection.walk(Cursor::default()) {
-            visit.call_from_here(call.arg(1), &[value, key, call.this.clone()])?;
+            visitor.visit(&value, key, call.this)?;
         }
         Ok(Value::UNDEFINED)
     }

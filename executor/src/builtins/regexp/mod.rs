@@ -12,7 +12,7 @@ use std::rc::Rc;
 use super::support::{SPECIES, given, receiver};
 use crate::heap::{JsStr, Literal, Native, Obj, Object, Result, Value, lit, traced};
 use crate::runtime::{
-    Attributes, Call, Class, EMPTY_SHAPE, get_cached, getter, method, symbol, unsupported,
+    Attributes, Call, Class, EMPTY_SHAPE, Preset, get_cached, getter, method, symbol, unsupported,
 };
 use legacy::{capture, part};
 use program::Program;
@@ -95,7 +95,8 @@ impl RegExp {
 
     fn with_prototype(prototype: Object, program: Rc<Program>) -> Obj<RegExp> {
         let regexp = Obj::allocate(EMPTY_SHAPE, Some(prototype), RegExp { program }, 1, []);
-        regexp.object().define(lit!("lastIndex"), 0, Attributes::WRITABLE);
+        static PROPERTIES: Preset<1> = Preset::new([(lit!("lastIndex"), Attributes::WRITABLE)]);
+        PROPERTIES.define(regexp.object(), [0.into()]);
         regexp
     }
 

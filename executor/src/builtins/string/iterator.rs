@@ -27,8 +27,12 @@ pub(super) fn create(call: &Call) -> Result {
 fn step(this: &Value) -> Result<Option<Value>> {
     let StringIterator { text, position } = &**this_iterator(this, "String Iterator")?;
     let start = position.get();
-    Ok((start < text.len()).then(|| {
-        position.set(start + code_point_at(text.units(), start).1);
-        text.slice(start..position.get()).into()
-    }))
+    let character = match text.units().get(start) {
+        None => return Ok(None),
+        Some(0xD800..0xDC00) => {
+            Some(text.slice(start..start + code_point_at(text.units(), start).1))
+        }
+        Some(_) => text.at(start),
+    };
+    Ok(character.inspect(|character| position.set(start + character.len())).map(Value::from))
 }
