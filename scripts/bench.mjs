@@ -146,7 +146,7 @@ try {
   });
   await printTable(
     "rust",
-    ["spawn", "yield", "channel", "sleep"].map((name) => [name, rustRunners(name)]),
+    ["spawn", "yield", "channel", "sleep", "distinct-sleeps"].map((name) => [name, rustRunners(name)]),
   );
   if (isWanted("growth")) printGrowth();
 } finally {

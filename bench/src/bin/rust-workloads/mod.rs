@@ -13,8 +13,9 @@ pub async fn run() {
         Some("yield") => take_turns().await,
         Some("channel") => pipeline().await,
         Some("sleep") => many_sleeps().await,
+        Some("distinct-sleeps") => distinct_sleeps().await,
         _ => {
-            eprintln!("name a workload: spawn, yield, channel or sleep");
+            eprintln!("name a workload: spawn, yield, channel, sleep or distinct-sleeps");
             std::process::exit(2);
         }
     };
@@ -79,6 +80,17 @@ async fn many_sleeps() -> u64 {
             slept += millis;
         }
         slept
+    })
+    .await
+}
+
+/// Half a million sleeps at once, no two of the same length.
+async fn distinct_sleeps() -> u64 {
+    const COUNT: u64 = 500_000;
+    sum_of_tasks(COUNT, |index| async move {
+        let millis = 1 + index * 7919 % COUNT;
+        sleep(Duration::from_millis(millis)).await;
+        millis
     })
     .await
 }
