@@ -169,3 +169,44 @@ fn a_busy_loop_still_wakes_sleeps_in_order_and_never_early() {
         assert!(deadlines.borrow().is_sorted_by_key(Duration::as_millis));
     }
 }
+
+/// Starts a few hundred sleeps of scattered lengths, in bursts. Some bursts set timers too, and some
+/// drop sleeps.
+async fn crowd_of_sleeps(seed: u64) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut tasks = Vec::new();
+    for burst in 0..6 {
+        sleep(ms(random.u64(1..90))).await;
+        let (has_timers, has_drops) = (random.u8(..4) == 0, random.u8(..4) == 0);
+        for index in 0..120 {
+            let millis = if burst == 1 { 400 - 3 * index } else { random.u64(1..400) };
+            let report = move || log(&format!("{burst}.{index}@{}", now().as_micros()));
+            if has_timers && random.u8(..10) == 0 {
+                set_timeout(report, ms(millis / random.u64(1..20)));
+            } else {
+                let timer = sleep(ms(millis));
+                tasks.push(spawn(async move {
+                    timer.await;
+                    report();
+                }));
+            }
+        }
+        for _ in 0..if has_drops { 60 } else { 0 } {
+            tasks.swap_remove(random.usize(..tasks.len())).cancel();
+        }
+    }
+}
+
+/// A loop that lists its pending work gives every group of sleeps a timer at once. Others put off
+/// the distant ones.
+#[test]
+fn many_sleeps_keep_the_order_and_the_times_that_they_have_when_observed() {
+    for seed in 0..40 {
+        for host in [node(), browser()] {
+            let observed = host.open();
+            observed.enter(|| spawn(crowd_of_sleeps(seed)));
+            let expected = observed.finish().stdout().lines().collect::<Vec<_>>().join(" ");
+            assert_eq!(logged(&host, crowd_of_sleeps(seed)), expected, "seed {seed}");
+        }
+    }
+}

@@ -2,7 +2,7 @@ use std::{cell::Cell, fmt, rc::Rc, sync::Arc, time::Duration};
 
 use super::Outcome;
 use crate::{
-    event_loop::{Core, Ending, Limit, Task, Tracker, Turn, fail, stop},
+    event_loop::{Core, Ending, Limit, Tracker, Turn, fail, stop},
     heap::Result,
     hosts,
     runtime::{
@@ -46,7 +46,7 @@ impl Running {
 
     /// Runs `task` now, as the main script is run. Its checkpoint comes when the loop is next driven.
     pub(crate) fn run_as_task(&self, task: impl FnOnce() -> Result<()> + 'static) {
-        self.enter(|| self.core.run_task(Task::new(closure_job(task))));
+        self.enter(|| self.core.run_task(closure_job(task)));
     }
 
     /// Runs the tasks that are ready, and never waits. If they keep queueing more, it returns after

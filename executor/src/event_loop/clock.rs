@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use super::{Config, Core, current};
+use super::{Config, Core, current, with_current};
 
 /// What a task and a program's clock read cost in virtual time. Were they free, a busy-wait would
 /// never end and a flood of tasks would never reach a timer.
@@ -31,8 +31,8 @@ impl Time {
     }
 
     #[inline]
-    pub(crate) fn after_millis(self, millis: u32) -> Self {
-        Self(self.0.saturating_add(u64::from(millis) * NANOS_PER_MILLI))
+    pub(crate) fn after_millis(self, millis: impl Into<u64>) -> Self {
+        Self(self.0.saturating_add(millis.into().saturating_mul(NANOS_PER_MILLI)))
     }
 
     pub(crate) fn whole_millis(self) -> u64 {
@@ -148,6 +148,7 @@ impl Clock {
     }
 
     /// Returns no earlier than `time`: virtual time jumps, and the real clock is waited for.
+    #[inline]
     pub(crate) fn advance_to(&self, time: Time) {
         if self.is_virtual() {
             self.virtual_now.set(self.virtual_now.get().max(time));
@@ -179,7 +180,7 @@ pub(crate) fn is_virtual() -> bool {
 
 /// The time, for the loop's own use: reading it is free.
 pub(crate) fn now() -> Time {
-    current().clock.now()
+    with_current(|core| core.clock.now())
 }
 
 /// The time, for a program: reading it costs a little virtual time.

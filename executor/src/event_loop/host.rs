@@ -18,7 +18,8 @@ pub(crate) trait Host: Any {
 
     /// Takes the task that runs now, or `None` if the loop must wait or has nothing left.
     /// It calls [`poll_outside`](super::poll_outside) wherever outside events may join its queues.
-    fn next_task(&self) -> Option<Task>;
+    /// A timer's task passes through [`timer_task`](super::timer_task).
+    fn next_task(&self) -> Option<Job>;
 
     /// When [`Host::next_task`] will next have something, counting work that does not keep the
     /// loop alive. Any time up to now means that a task is ready.
@@ -41,8 +42,10 @@ pub(crate) trait Host: Any {
     /// Follows each listener or other callback that platform code called, with its result.
     fn callback_returned(&self, result: Result<()>);
 
-    /// Runs `job` as a task once `delay` has passed.
-    fn set_timer(&self, delay: Duration, job: Job, keeps_alive: bool) -> Timer;
+    /// Runs `job` as a task once `delay` has passed since `start`. With no `start`, the host calls
+    /// [`start_timer`](super::start_timer) for one.
+    fn set_timer(&self, start: Option<Time>, delay: Duration, job: Job, keeps_alive: bool)
+    -> Timer;
 
     /// Does nothing if the timer has run or been cleared.
     fn clear_timer(&self, timer: &Timer);
@@ -78,24 +81,6 @@ pub(crate) enum HostKind {
 
 /// The error says why the host has no such queue.
 pub(crate) type Queued = std::result::Result<(), &'static str>;
-
-/// What a turn runs.
-pub(crate) struct Task {
-    pub(super) job: Job,
-    pub(super) is_timer: bool,
-}
-
-impl Task {
-    pub(crate) fn new(job: Job) -> Self {
-        Self { job, is_timer: false }
-    }
-
-    /// A task that waited out a delay given to [`start_timer`](super::start_timer). Exploring skips
-    /// more equivalent schedules when it knows which tasks these are.
-    pub(crate) fn timer(job: Job) -> Self {
-        Self { job, is_timer: true }
-    }
-}
 
 /// Names a timer, in whatever way its host likes.
 #[derive(Clone)]

@@ -40,7 +40,7 @@ pub(crate) use self::{
     chooser::{Choice, Chooser, OptionSet, choose, is_choosing, slack},
     clock::{Time, advance_to, busy, is_virtual, now, random, read_clock, read_date, time_origin},
     ending::{Ending, at_end, fail, record, record_error, record_rejection, stop},
-    host::{Host, HostKind, Queued, Source, Task, Timer},
+    host::{Host, HostKind, Queued, Source, Timer},
     labels::{announced, labelled, unlabelled},
     output::{flush_output, is_terminal, write_output},
     outside::{
@@ -51,8 +51,8 @@ pub(crate) use self::{
     services::*,
     settings::{Config, Settings, setting},
     slack::{maybe_reach, start_timer},
-    state::{Core, current, host, try_current},
-    turn::{Limit, Turn},
+    state::{Core, current, host, try_current, try_with_current, with_current},
+    turn::{Limit, Turn, timer_task},
 };
 pub use self::{
     host::Priority,

@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use super::{current, fail, stop, try_current};
+use super::{current, fail, stop, try_with_current};
 use crate::runtime::observe::{self, Event};
 
 const UNBUFFERED_WRITES: usize = 256;
@@ -173,11 +173,11 @@ pub(crate) fn write_output(stream: Stream, text: &str) {
 /// Prints what is buffered, so that it comes before anything that Rust code prints itself.
 #[inline]
 pub(crate) fn flush_output() {
-    if let Some(core) = try_current()
-        && core.has_buffered.replace(false)
-    {
-        core.output.flush();
-    }
+    try_with_current(|core| {
+        if let Some(core) = core.filter(|core| core.has_buffered.replace(false)) {
+            core.output.flush();
+        }
+    });
 }
 
 /// Whether what is written to `stream` goes to a terminal.

@@ -17,7 +17,7 @@ pub(crate) fn host_kind() -> HostKind {
 
 /// Runs `job` as a timer task after `delay`, among the host's other timers.
 pub(crate) fn set_timer(delay: Duration, job: Job, keeps_alive: bool) -> Timer {
-    current().host.set_timer(delay, job, keeps_alive)
+    current().host.set_timer(None, delay, job, keeps_alive)
 }
 
 pub(crate) fn clear_timer(timer: &Timer) {

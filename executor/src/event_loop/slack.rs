@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::{
     Chooser, Core, Time, current,
     timeline::{History, Reach, TimerStart},
+    with_current,
 };
 use crate::runtime::current_site;
 
@@ -17,11 +18,13 @@ impl Core {
     /// See [`start_timer`].
     #[inline]
     pub(crate) fn start_timer(&self, delay: Duration) -> Time {
-        self.timers_set.set(self.timers_set.get() + 1);
+        self.close_groups();
         if let Some(chooser) = &self.chooser {
             self.maybe_dawdle(chooser, delay);
         }
-        self.clock.now()
+        let start = self.clock.now();
+        self.make_way_for_timer(start + delay);
+        start
     }
 
     fn maybe_dawdle(&self, chooser: &Chooser, delay: Duration) {
@@ -49,8 +52,9 @@ impl Core {
 }
 
 /// The time from which a new timer's `delay` counts. While exploring, time may pass first.
+#[inline]
 pub(crate) fn start_timer(delay: Duration) -> Time {
-    current().start_timer(delay)
+    with_current(|core| core.start_timer(delay))
 }
 
 /// Asks whether a timer's `deadline`, which is still ahead, has come by the time the host looks.

@@ -3,7 +3,6 @@
 use std::{
     any::Any,
     cell::{Cell, RefCell},
-    mem::ManuallyDrop,
     ops::Deref,
     rc::Rc,
 };
@@ -17,12 +16,16 @@ use super::{
     tasks::Tasks,
     timeline::Timeline,
 };
-use crate::{heap::InlineLocal, runtime::Realm};
+use crate::{
+    heap::{InlineLocal, Lent},
+    runtime::Realm,
+};
+
+const NO_LOOP: &str = "no event loop is running on this thread: call this inside \
+    `EventLoop::block_on`, a script, or `Running::enter`";
 
 thread_local! {
-    // With no destructor it is quick to reach, and still there while other thread-locals are dropped.
-    static CURRENT: ManuallyDrop<RefCell<Option<Rc<Core>>>> =
-        const { ManuallyDrop::new(RefCell::new(None)) };
+    static CURRENT: Lent<Rc<Core>> = const { Lent::none() };
 }
 
 /// One event loop. Methods that run or queue anything must be called inside [`Core::enter`].
@@ -32,8 +35,8 @@ pub(crate) struct Core {
     pub(crate) output: Output,
     pub(super) chooser: Option<Rc<Chooser>>,
     pub(super) timeline: Timeline,
-    /// How many timers have been started.
-    pub(super) timers_set: Cell<u64>,
+    /// Whether the task that was just picked is a timer's.
+    pub(super) task_is_timer: Cell<bool>,
     pub(super) budget: Budget,
     pub(super) outside: Outside,
     pub(super) settings: Settings,
@@ -77,7 +80,7 @@ impl Core {
             output,
             chooser,
             timeline: Timeline::default(),
-            timers_set: Cell::new(0),
+            task_is_timer: Cell::new(false),
             budget: Budget::new(budget),
             outside,
             settings: Settings::default(),
@@ -92,14 +95,23 @@ impl Core {
 
     /// Makes this the thread's current loop while `action` runs. Loops may nest.
     pub(crate) fn enter<R>(self: &Rc<Self>, action: impl FnOnce() -> R) -> R {
+        let (mut action, mut result) = (Some(action), None);
+        self.enter_erased(&mut || result = action.take().map(|action| action()));
+        result.expect("the action ran")
+    }
+
+    fn enter_erased(self: &Rc<Self>, action: &mut dyn FnMut()) {
         super::flush_output();
-        let _restore = Restore(CURRENT.with(|current| current.replace(Some(self.clone()))));
-        self.realm.enter(|| {
-            if !self.is_fuelled.replace(true) {
-                self.budget.fill_tank();
-            }
-            action()
-        })
+        let inside = || {
+            let _flush = FlushOnLeaving;
+            self.realm.enter(|| {
+                if !self.is_fuelled.replace(true) {
+                    self.budget.fill_tank();
+                }
+                action()
+            })
+        };
+        CURRENT.with(|current| current.lend(Some(self), inside));
     }
 }
 
@@ -117,24 +129,34 @@ impl Deref for OwnRealm {
 
 impl Drop for OwnRealm {
     fn drop(&mut self) {
-        let _restore = Restore(CURRENT.with(|current| current.take()));
-        self.0 = None;
+        CURRENT.with(|current| current.lend(None, || self.0 = None));
     }
 }
 
-/// Leaves a loop, also when a panic passes through.
-struct Restore(Option<Rc<Core>>);
+/// Also when a panic passes through.
+struct FlushOnLeaving;
 
-impl Drop for Restore {
+impl Drop for FlushOnLeaving {
     fn drop(&mut self) {
         super::flush_output();
-        let _left = CURRENT.with(|current| current.replace(self.0.take()));
     }
+}
+
+/// Like [`try_current`] for hot paths: it changes no count.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn try_with_current<R>(action: impl FnOnce(Option<&Rc<Core>>) -> R) -> R {
+    CURRENT.with_inline(|current| current.with(action))
+}
+
+/// Like [`current`] for hot paths: it changes no count.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn with_current<R>(action: impl FnOnce(&Rc<Core>) -> R) -> R {
+    try_with_current(|core| action(core.expect(NO_LOOP)))
 }
 
 #[inline]
 pub(crate) fn try_current() -> Option<Rc<Core>> {
-    CURRENT.with_inline(|current| current.borrow().clone())
+    try_with_current(|core| core.cloned())
 }
 
 /// The loop that is running on this thread.
@@ -145,16 +167,12 @@ pub(crate) fn try_current() -> Option<Rc<Core>> {
 #[inline]
 #[track_caller]
 pub(crate) fn current() -> Rc<Core> {
-    try_current().expect(
-        "no event loop is running on this thread: call this inside `EventLoop::block_on`, \
-         a script, or `Running::enter`",
-    )
+    try_current().expect(NO_LOOP)
 }
 
 /// The current loop's host, if it is an `H`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn host<H: Host>() -> Option<Rc<H>> {
-    let host: Rc<dyn Any> =
-        CURRENT.with_inline(|current| Some(current.borrow().as_ref()?.host.clone()))?;
+    let host: Rc<dyn Any> = try_with_current(|core| Some(core?.host.clone()))?;
     host.downcast().ok()
 }

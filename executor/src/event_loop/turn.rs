@@ -1,7 +1,10 @@
 //! A turn of the loop.
 
-use super::{Core, Task, Time, spend_job};
-use crate::{heap::Throw, runtime::is_halted};
+use super::{Core, Time, spend_job, with_current};
+use crate::{
+    heap::{Job, Throw},
+    runtime::is_halted,
+};
 
 /// How long a turn may wait for a task.
 #[derive(Clone, Copy)]
@@ -35,6 +38,14 @@ impl Turn {
     }
 }
 
+/// Marks the task that a host is about to give as one that waited out a timer. Exploring skips more
+/// equivalent schedules when it knows which tasks these are.
+#[inline]
+pub(crate) fn timer_task(job: Job) -> Job {
+    with_current(|core| core.task_is_timer.set(true));
+    job
+}
+
 impl Core {
     /// One whole turn: the host picks a task, which runs and is followed by a checkpoint. A frame is
     /// such a task. With none ready, the loop waits.
@@ -60,16 +71,17 @@ impl Core {
         Turn::Ran
     }
 
-    #[inline]
-    pub(crate) fn run_task(&self, task: Task) {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn run_task(&self, task: Job) {
+        let is_timer = self.task_is_timer.take();
         if self.chooser.is_some() {
-            self.timeline.note_task(self.clock.now(), task.is_timer);
+            self.timeline.note_task(self.clock.now(), is_timer);
         }
-        if task.is_timer {
+        if is_timer {
             self.budget.spend_timer();
         }
         spend_job();
-        if let Err(error) = task.job.run() {
+        if let Err(error) = task.run() {
             self.report_exception(error);
         }
         self.clock.note_task();
@@ -82,6 +94,7 @@ impl Core {
         }
     }
 
+    #[cold]
     pub(super) fn report_exception(&self, error: Throw) {
         if !is_halted() {
             self.host.report_exception(error);
@@ -127,6 +140,7 @@ impl Core {
         self.host.next_deadline().into_iter().chain(self.outside.next_deadline()).min()
     }
 
+    #[inline(never)]
     fn wait(&self, limit: Limit) -> Turn {
         if is_halted() {
             return Turn::Stopped;

@@ -17,11 +17,15 @@ impl Managed for Callback {
 }
 
 /// A job that calls `function(...arguments)`.
-#[inline]
+#[inline(always)]
 pub fn callback_job(function: &Value, arguments: &[Value]) -> Job {
+    #[inline(never)]
+    fn bind(function: &Value, arguments: &[Value]) -> Value {
+        Gc::new(Callback { function: function.clone(), arguments: arguments.into() }).into()
+    }
     let target = match arguments {
         [] if function.is_function() => function.clone(),
-        _ => Gc::new(Callback { function: function.clone(), arguments: arguments.into() }).into(),
+        _ => bind(function, arguments),
     };
     Job::new(target, Ok(Value::UNDEFINED))
 }

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use crate::event_loop::{current, read_clock, tasks::Nap, try_current};
+use crate::event_loop::{current, read_clock, tasks::Nap, try_with_current};
 
 /// The time since the loop started, on the clock that `performance.now()` reads.
 ///
@@ -33,7 +33,8 @@ pub fn now() -> Duration {
 #[track_caller]
 pub fn sleep(duration: Duration) -> Sleep {
     let site = Location::caller();
-    Sleep { duration, site, timer: try_current().map(|core| Nap::start(&core, duration, site)) }
+    let timer = try_with_current(|core| core.map(|core| Nap::start(core, duration, site)));
+    Sleep { duration, site, timer }
 }
 
 /// The future that [`sleep`] returns.
@@ -47,12 +48,21 @@ pub struct Sleep {
 impl Future for Sleep {
     type Output = ();
 
-    fn poll(self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
-        let Self { duration, site, timer } = self.get_mut();
-        // Made in one loop and awaited in another, it would wait for ever on the first one's timer.
-        timer.take_if(|timer| timer.is_left_behind());
-        let timer = timer.get_or_insert_with(|| Nap::start(&current(), *duration, site));
-        timer.poll(context.waker())
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
+        match &self.timer {
+            // Made in one loop and awaited in another, it would wait for ever on the first one's timer.
+            Some(timer) if !timer.is_left_behind() => timer.poll(context.waker()),
+            _ => self.start_here().poll(context.waker()),
+        }
+    }
+}
+
+impl Sleep {
+    #[cold]
+    fn start_here(&mut self) -> &Nap {
+        self.timer = None;
+        self.timer.insert(Nap::start(&current(), self.duration, self.site))
     }
 }
 

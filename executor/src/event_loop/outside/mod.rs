@@ -20,7 +20,7 @@ pub(crate) use self::{
     offload::{OFFLOAD_LATENCY, Offload, offload},
     workers::{Worker, spawn_worker},
 };
-use super::{Core, Time, current};
+use super::{Core, Time, current, with_current};
 use crate::runtime::{Site, current_site};
 
 pub(super) struct Outside {
@@ -78,9 +78,9 @@ impl Outside {
     }
 
     pub(super) fn is_alive(&self) -> bool {
-        self.is_held()
+        !self.keep_alives.borrow().is_empty()
+            || self.is_held()
             || self.has_posts()
-            || !self.keep_alives.borrow().is_empty()
             || self.workers.borrow().iter().any(|worker| worker.keeps_parent_alive())
     }
 
@@ -127,24 +127,35 @@ impl Core {
     }
 
     /// See [`poll_outside`].
+    #[inline]
     pub(crate) fn poll_outside(&self) {
-        self.run_workers();
-        self.receive_posts();
-        self.deliver_arrivals();
+        let outside = &self.outside;
+        if outside.has_posts() || outside.expects_arrival() || !outside.workers.borrow().is_empty()
+        {
+            self.let_in();
+        }
         if self.chooser.is_some() {
             self.outside.declined_at.set(Some(self.clock.now()));
         }
     }
+
+    #[inline(never)]
+    fn let_in(&self) {
+        self.run_workers();
+        self.receive_posts();
+        self.deliver_arrivals();
+    }
 }
 
 /// Lets in what has arrived from outside. That may queue tasks, so the host must hold no borrow.
+#[inline]
 pub(crate) fn poll_outside() {
-    current().poll_outside();
+    with_current(|core| core.poll_outside());
 }
 
 /// Whether anything outside the host's own queues keeps the loop alive.
 pub(crate) fn outside_is_alive() -> bool {
-    current().outside.is_alive()
+    with_current(|core| core.outside.is_alive())
 }
 
 /// Whether any off-thread work or modelled event is on its way.

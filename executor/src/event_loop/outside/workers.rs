@@ -13,7 +13,7 @@ use std::{
 
 use super::{Door, Outside, Remote};
 use crate::{
-    event_loop::{Core, Host, Limit, Task, Time, Turn, budget::Allowance, current, fail, stop},
+    event_loop::{Core, Host, Limit, Time, Turn, budget::Allowance, current, fail, stop},
     heap::Result,
     runtime::closure_job,
 };
@@ -121,7 +121,7 @@ fn run_on_thread(core: &Core, start: Start) -> i32 {
 }
 
 fn begin(core: &Core, start: Start) {
-    core.run_task(Task::new(closure_job(start)));
+    core.run_task(closure_job(start));
     core.checkpoint();
 }
 

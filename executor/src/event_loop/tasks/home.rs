@@ -1,6 +1,6 @@
 use std::rc::{Rc, Weak};
 
-use crate::event_loop::{Core, current, try_current};
+use crate::event_loop::{Core, current, try_current, try_with_current};
 
 /// The loop that something belongs to. Users keep handles between drives of a loop, inside nested
 /// loops and past the end, so a handle cannot assume that its own loop is the current one.
@@ -26,13 +26,13 @@ impl Home {
     }
 
     fn is_current(&self) -> bool {
-        try_current().is_some_and(|core| Rc::as_ptr(&core) == self.0.as_ptr())
+        try_with_current(|core| core.is_some_and(|core| Rc::as_ptr(core) == self.0.as_ptr()))
     }
 
     /// Whether some other loop is running.
     #[inline]
     pub(super) fn is_elsewhere(&self) -> bool {
-        try_current().is_some_and(|core| Rc::as_ptr(&core) != self.0.as_ptr())
+        try_with_current(|core| core.is_some_and(|core| Rc::as_ptr(core) != self.0.as_ptr()))
     }
 
     pub(super) fn core(&self) -> Option<Rc<Core>> {
@@ -46,12 +46,6 @@ impl Home {
     /// Calls `action` inside the loop, or where we are if the loop is gone.
     #[inline]
     pub(crate) fn enter<R>(&self, action: impl FnOnce() -> R) -> R {
-        let (mut action, mut result) = (Some(action), None);
-        self.enter_erased(&mut || result = action.take().map(|action| action()));
-        result.expect("the action ran")
-    }
-
-    fn enter_erased(&self, action: &mut dyn FnMut()) {
         match self.core().filter(|_| !self.is_current()) {
             Some(core) => core.enter(action),
             None => action(),

@@ -1,256 +1,200 @@
-//! Sleeping futures.
+//! The groups of sleeping futures that one loop has, and which of them hold a timer.
 //!
-//! Sleeps that end in the same millisecond form a group, which takes one of the host's timers. When
-//! that fires, each member is woken by a task of its own, oldest first, as if each had a timer. Any
-//! other timer that is set closes the groups, so that later sleeps stay behind it. Exploring gives
-//! every sleep its own timer, because each can race.
+//! A host's timer is costly to keep. So when there are many groups, those far ahead wait in a backlog, and each gets
+//! its timer, dated back to its start, before the host could find it due. How Node breaks a tie with another timer
+//! depends on all that its lists have held, so there is no backlog once another timer is set or a group is cancelled.
 
 use std::{
     cell::{Cell, RefCell},
-    collections::{BTreeMap, btree_map::Entry},
-    mem,
-    panic::Location,
-    rc::Rc,
-    task::{Poll, Waker},
+    collections::BTreeMap,
     time::Duration,
 };
 
-use super::Home;
+use super::{
+    backlog::Backlog,
+    group::{Group, Key, Members},
+};
 use crate::{
-    event_loop::{Core, Task, Time, Timer, current, labelled},
-    heap::{Gc, Job, JobQueue, Managed, Result, Slot, Value, traced},
-    runtime::observe::{self, Cause, Event, Work},
+    event_loop::{Core, Time},
+    heap::{Gc, Job, JobQueue},
+    runtime::observe::is_observed,
 };
 
-/// With this many groups, finding one is worth a shortcut.
+/// From this many groups on, there are shortcuts and a backlog.
 const MANY_GROUPS: usize = 32;
 const SHORTCUTS: usize = 4096;
-
-/// A group's millisecond, and how many other timers had been set when it began.
-type Key = (u64, u64);
+/// More than a host moves the clock while it picks a task.
+const LOOKAHEAD: Duration = Duration::from_millis(2);
 
 #[derive(Default)]
 pub(super) struct Sleepers {
     /// The groups whose timers have yet to fire.
-    groups: RefCell<BTreeMap<Key, Gc<Group>>>,
+    armed: RefCell<BTreeMap<Key, Gc<Group>>>,
+    /// The groups with no timer. They come after all that are armed, of which there is at least one.
+    backlog: RefCell<Backlog>,
+    /// When the first of the backlog ends; `None` if that is empty.
+    backlog_from: Cell<Option<Time>>,
+    /// There is no backlog until a group that ends after this has fired. Zero if there may be one.
+    suspended_until: Cell<Time>,
+    /// How many other timers have been set.
+    pub(super) other_timers: Cell<u64>,
     /// Recent groups, each at its millisecond modulo [`SHORTCUTS`]. Empty until there are many.
     shortcuts: RefCell<Vec<Option<Gc<Group>>>>,
-    /// How many of the loop's timers were set for groups.
-    own_timers: Cell<u64>,
     /// A job for each member of a group whose timer has fired.
-    due: JobQueue,
+    pub(super) due: JobQueue,
     /// The buffer of the last group to finish, for the next one.
-    spare: Cell<Vec<Option<Member>>>,
+    pub(super) spare: Cell<Members>,
 }
 
 impl Sleepers {
     #[inline]
-    fn find(&self, key: Key) -> Option<Gc<Group>> {
+    pub(super) fn find(&self, key: Key) -> Option<Gc<Group>> {
         let shortcuts = self.shortcuts.borrow();
-        let recent = shortcuts.get(key.0 as usize % SHORTCUTS).and_then(Option::as_ref);
-        let recent = recent.filter(|group| group.key == key && !group.timer.is_empty());
-        recent.cloned().or_else(|| self.groups.borrow().get(&key).cloned())
+        let recent = shortcuts.get(key.millis as usize % SHORTCUTS).and_then(Option::as_ref);
+        let recent = recent.filter(|group| group.key == key && group.is_listed.get());
+        recent.cloned().or_else(|| self.look_up(key))
     }
 
-    fn add(&self, group: &Gc<Group>) {
-        let mut groups = self.groups.borrow_mut();
-        groups.insert(group.key, group.clone());
-        if groups.len() >= MANY_GROUPS {
+    fn look_up(&self, key: Key) -> Option<Gc<Group>> {
+        match self.backlog_from.get() {
+            Some(from) if from <= key.time() => self.backlog.borrow().get(key),
+            _ => self.armed.borrow().get(&key).cloned(),
+        }
+    }
+
+    pub(super) fn add(&self, core: &Core, group: &Gc<Group>) {
+        group.is_listed.set(true);
+        let has_many = self.armed.borrow().len() >= MANY_GROUPS;
+        let has_backlog = self.backlog_from.get().is_some();
+        if has_many || has_backlog {
             let mut shortcuts = self.shortcuts.borrow_mut();
             shortcuts.resize(SHORTCUTS, None);
-            shortcuts[group.key.0 as usize % SHORTCUTS] = Some(group.clone());
+            shortcuts[group.key.millis as usize % SHORTCUTS] = Some(group.clone());
+        }
+        // An observer is told of a timer when it is set.
+        let may_begin = has_many && self.suspended_until.get() == Time::ZERO && !is_observed();
+        if !has_backlog && !may_begin {
+            return self.arm(core, group.clone());
+        }
+        let last = self.armed.borrow().last_key_value().map(|(_, last)| last.clone());
+        if last.as_ref().is_some_and(|last| last.key < group.key) {
+            return self.postpone(group.clone());
+        }
+        self.arm(core, group.clone());
+        let is_far = |last: &Gc<Group>| last.key.time() > core.clock.now() + LOOKAHEAD;
+        if let Some(last) = last.filter(|last| has_many && is_far(last)) {
+            self.armed.borrow_mut().remove(&last.key);
+            last.clear_timer(core);
+            self.postpone(last);
         }
     }
 
-    fn take_first_up_to(&self, key: Key) -> Option<Gc<Group>> {
-        Some(self.groups.borrow_mut().first_entry().filter(|first| *first.key() <= key)?.remove())
+    fn arm(&self, core: &Core, group: Gc<Group>) {
+        group.set_timer(core);
+        self.armed.borrow_mut().insert(group.key, group);
     }
-}
 
-struct Group {
-    key: Key,
-    /// Empty once it has fired or been cleared.
-    timer: Slot,
-    /// A member that leaves makes a gap, so that the others keep their places.
-    members: RefCell<Vec<Option<Member>>>,
-    /// The members before this one have had their turn.
-    next: Cell<usize>,
-    /// How many members have been neither woken nor dropped.
-    waiting: Cell<usize>,
-}
-traced!(Group { timer });
+    fn postpone(&self, group: Gc<Group>) {
+        let from = self.backlog_from.get().unwrap_or(Time::MAX);
+        self.backlog_from.set(Some(from.min(group.key.time())));
+        self.backlog.borrow_mut().insert(group);
+    }
 
-struct Member {
-    waker: Waker,
-    deadline: Time,
-}
-
-// The inputs of a group's jobs.
-const TIMER_FIRED: Value = Value::NULL;
-const NEXT_MEMBER: Value = Value::UNDEFINED;
-
-impl Managed for Group {
-    fn run(this: Gc<Self>, input: Result) -> Result<()> {
-        let core = current();
-        if input?.is_undefined() {
-            this.wake_next(&core);
-            return Ok(());
-        }
-        // A late Node runs its timers list by list. Taking the earlier groups along keeps sleeps in
-        // the order of their deadlines.
-        let sleepers = &core.tasks.sleepers;
-        this.timer.take();
-        while let Some(group) = sleepers.take_first_up_to(this.key) {
-            group.clear_timer(&core);
-            for _ in 0..group.waiting.get() {
-                sleepers.due.push(Job::new(group.clone().into(), Ok(NEXT_MEMBER)));
+    /// Arms a batch of groups, and any more that end by `time`.
+    #[inline(never)]
+    fn arm_backlog(&self, core: &Core, time: Time) {
+        let mut backlog = self.backlog.borrow_mut();
+        backlog.iter().take(MANY_GROUPS).for_each(|group| group.warm(core, 1));
+        let mut count = 0;
+        while count < MANY_GROUPS || backlog.first_time().is_some_and(|first| first <= time) {
+            let Some(groups) = backlog.take_first_run() else { break };
+            for group in groups {
+                self.arm(core, group);
+                count += 1;
             }
         }
-        sleepers.due.pop().map_or(Ok(()), Job::run)
+        self.backlog_from.set(backlog.first_time());
     }
-}
 
-impl Gc<Group> {
-    fn wake_next(&self, core: &Core) {
-        let mut members = self.members.borrow_mut();
-        let mut rest = members.iter_mut().enumerate().skip(self.next.get());
-        let next = rest.find_map(|(index, member)| Some((index, member.take()?)));
-        let Some((index, Member { waker, deadline })) = next else { return };
-        self.next.set(index + 1);
-        if self.waiting.replace(self.waiting.get() - 1) == 1 {
-            members.clear();
-            core.tasks.sleepers.spare.set(mem::take(&mut members));
-        }
-        drop(members);
-        // The group's timer may have been for an earlier part of the millisecond.
-        core.clock.advance_to(deadline);
-        if index == 0 {
-            waker.wake()
-        } else {
-            observe::running(self.work_id(index), || waker.wake())
+    /// Does without a backlog until every group that there is now has gone.
+    #[inline(never)]
+    fn suspend_backlog(&self, core: &Core) {
+        self.arm_backlog(core, Time::MAX);
+        if let Some((last, _)) = self.armed.borrow().last_key_value() {
+            self.suspend_until(last.time());
         }
     }
 
-    fn clear_timer(&self, core: &Core) {
-        if !self.timer.is_empty() {
-            core.host.clear_timer(&Timer(self.timer.take()));
+    #[inline]
+    fn suspend_until(&self, time: Time) {
+        self.suspended_until.set(self.suspended_until.get().max(time));
+    }
+
+    /// Takes out a group whose members have all left. The caller then clears its timer.
+    pub(super) fn remove(&self, core: &Core, group: &Gc<Group>) {
+        if group.is_listed.replace(false) {
+            self.suspend_backlog(core);
+            self.armed.borrow_mut().remove(&group.key);
         }
     }
 
-    /// How an observer knows a member. The first it knows as the timer.
-    fn work_id(&self, index: usize) -> u64 {
-        self.value().bits() ^ (index as u64).reverse_bits()
+    /// Makes the groups up to `key` due, since its timer has fired. A late Node runs its timers list by list: taking
+    /// the earlier groups along keeps sleeps in the order of their deadlines.
+    pub(super) fn release_up_to(&self, core: &Core, key: Key) {
+        let take_first =
+            || Some(self.armed.borrow_mut().first_entry().filter(|it| *it.key() <= key)?.remove());
+        while let Some(group) = take_first() {
+            group.is_listed.set(false);
+            group.clear_timer(core);
+            group.queue_members(core);
+        }
+        if self.suspended_until.get() < key.time() {
+            self.suspended_until.set(Time::ZERO);
+        }
+        if self.backlog_from.get().is_some() && self.armed.borrow().is_empty() {
+            self.arm_backlog(core, Time::ZERO);
+        }
     }
 }
 
 impl Core {
-    /// The rest of a group runs before the host is asked for another task.
-    #[inline]
-    pub(in crate::event_loop) fn next_due_sleeper(&self) -> Option<Task> {
-        self.tasks.sleepers.due.pop().map(Task::timer)
+    /// The rest of a group runs before the host is asked for another task. If there is none, the host is given the
+    /// timers that it may find due.
+    #[inline(always)]
+    pub(in crate::event_loop) fn next_due_sleeper(&self) -> Option<Job> {
+        let sleepers = &self.tasks.sleepers;
+        if let Some(job) = sleepers.due.pop() {
+            self.task_is_timer.set(true);
+            return Some(job);
+        }
+        if let Some(from) = sleepers.backlog_from.get()
+            && let soon = self.clock.now() + LOOKAHEAD
+            && from <= soon
+        {
+            sleepers.arm_backlog(self, soon);
+        }
+        None
     }
 
     #[inline]
     pub(in crate::event_loop) fn has_due_sleeper(&self) -> bool {
         !self.tasks.sleepers.due.is_empty()
     }
-}
 
-/// One sleep in progress. Dropping it takes it out of its group.
-pub(crate) struct Nap {
-    group: Gc<Group>,
-    index: usize,
-    home: Home,
-}
-
-impl Nap {
-    pub(crate) fn start(core: &Rc<Core>, duration: Duration, site: &'static Location) -> Self {
-        let sleepers = &core.tasks.sleepers;
-        let part = duration.subsec_nanos().div_ceil(1_000_000);
-        let millis = duration.as_secs().saturating_mul(1000).saturating_add(part.into());
-        let duration = Duration::from_millis(millis);
-        let deadline = core.clock.now() + duration;
-        let key = (deadline.whole_millis(), core.timers_set.get() - sleepers.own_timers.get());
-        let work = || Work::new(Cause::Timeout(millis as f64)).location(site);
-
-        let may_share = millis > 0 && core.chooser.is_none();
-        let group = may_share.then(|| sleepers.find(key)).flatten().unwrap_or_else(|| {
-            let (members, (timer, next, waiting)) =
-                (sleepers.spare.take().into(), Default::default());
-            let group = Gc::new(Group { key, timer, members, next, waiting });
-            let input = if may_share { TIMER_FIRED } else { NEXT_MEMBER };
-            let job = labelled(Job::new(group.clone().into(), Ok(input)), work);
-            group.timer.set(core.host.set_timer(duration, job, true).0);
-            if may_share {
-                sleepers.own_timers.set(core.timers_set.get() - key.1);
-                sleepers.add(&group);
-            }
-            group
-        });
-
-        group.waiting.set(group.waiting.get() + 1);
-        let index = group.members.borrow().len();
-        group.members.borrow_mut().push(Some(Member { waker: Waker::noop().clone(), deadline }));
-        if index > 0 {
-            let due = || Some(deadline.as_millis_f64());
-            observe::emit(|| Event::Waiting { work: work().id(group.work_id(index)), due: due() });
-        }
-        Self { group, index, home: Home::of(core) }
-    }
-
+    /// Call before the host is given a timer that is not a group's, so that older sleeps stay ahead of it.
     #[inline]
-    fn is_over(&self) -> bool {
-        self.index < self.group.next.get()
-    }
-
-    #[inline]
-    pub(crate) fn poll(&self, waker: &Waker) -> Poll<()> {
-        if self.is_over() {
-            return Poll::Ready(());
+    pub(crate) fn make_way_for_timer(&self, deadline: Time) {
+        let sleepers = &self.tasks.sleepers;
+        sleepers.suspend_until(deadline);
+        if !sleepers.armed.borrow().is_empty() {
+            sleepers.suspend_backlog(self);
         }
-        let mut waker = waker.clone();
-        if let Some(member) = &mut self.group.members.borrow_mut()[self.index] {
-            mem::swap(&mut member.waker, &mut waker);
-        }
-        Poll::Pending
     }
 
-    /// Whether it waits on the timer of a loop other than the current one.
+    /// Keeps later sleeps behind a timer that is being set.
     #[inline]
-    pub(crate) fn is_left_behind(&self) -> bool {
-        !self.is_over() && self.home.is_elsewhere()
-    }
-
-    fn cancel(&self) {
-        let group = &self.group;
-        let mut members = group.members.borrow_mut();
-        let _dropped_after_the_borrow = members[self.index].take();
-        while members.pop_if(|last| last.is_none()).is_some() {}
-        drop(members);
-        group.waiting.set(group.waiting.get() - 1);
-        self.home.visit(|| {
-            if self.index > 0 {
-                observe::emit(|| Event::Cancelled { id: group.work_id(self.index) });
-            }
-            if group.waiting.get() == 0 {
-                let core = current();
-                if let Entry::Occupied(listed) =
-                    core.tasks.sleepers.groups.borrow_mut().entry(group.key)
-                    && listed.get().value().bits() == group.value().bits()
-                {
-                    listed.remove();
-                }
-                group.clear_timer(&core);
-            }
-        });
-    }
-}
-
-impl Drop for Nap {
-    #[inline]
-    fn drop(&mut self) {
-        if !self.is_over() {
-            self.cancel();
-        }
+    pub(in crate::event_loop) fn close_groups(&self) {
+        let count = &self.tasks.sleepers.other_timers;
+        count.set(count.get() + 1);
     }
 }

@@ -15,7 +15,9 @@ use super::{
     waker::{MAX_TASKS, TaskId},
 };
 use crate::{
-    event_loop::{Core, Priority, current, flush_output, labelled, queue_at, remote, try_current},
+    event_loop::{
+        Core, Priority, flush_output, labelled, queue_at, remote, try_current, with_current,
+    },
     heap::{Job, Throw, Value},
     runtime::{
         microtasks::queue_microtask,
@@ -162,6 +164,15 @@ impl Tasks {
         }
     }
 
+    /// Brings the task that `waker` wakes into the processor's cache. When that is done for many
+    /// tasks in a row, their waits for memory overlap.
+    #[inline]
+    pub(super) fn warm(&self, waker: &Waker) {
+        let table = self.table.borrow();
+        let entry = TaskId::of(waker).and_then(|id| table.entries.get(id.index()));
+        std::hint::black_box(entry.and_then(|entry| entry.task.clone()));
+    }
+
     /// Queues a poll, unless one is queued or the task is over.
     #[inline(always)]
     pub(super) fn wake(&self, id: TaskId) {
@@ -210,22 +221,26 @@ pub(super) fn poll_listed(task: &Value, place: Value, poll: impl FnOnce(&mut Con
         }
     }
     let Some(index) = place.as_number().map(|bits| bits.to_bits() as usize) else { return };
-    let core = current();
-    let id = core.tasks.table.borrow_mut().of(task, index).map(|entry| {
-        entry.is_queued = false;
-        entry.id
-    });
-    let Some(id) = id else { return };
-    if core.has_buffered.get() {
-        flush_output();
-    }
-    let guard = CancelOnPanic(&core.tasks, task, index);
-    let is_over = poll(&mut Context::from_waker(&ManuallyDrop::new(id.waker())));
-    mem::forget(guard);
-    if is_over {
-        core.tasks.remove(task, index);
-    }
-    observe::emit(|| Event::Polled { id: id.work_id(), pending: !is_over });
+    with_current(
+        #[inline(always)]
+        |core| {
+            let id = core.tasks.table.borrow_mut().of(task, index).map(|entry| {
+                entry.is_queued = false;
+                entry.id
+            });
+            let Some(id) = id else { return };
+            if core.has_buffered.get() {
+                flush_output();
+            }
+            let guard = CancelOnPanic(&core.tasks, task, index);
+            let is_over = poll(&mut Context::from_waker(&ManuallyDrop::new(id.waker())));
+            mem::forget(guard);
+            if is_over {
+                core.tasks.remove(task, index);
+            }
+            observe::emit(|| Event::Polled { id: id.work_id(), pending: !is_over });
+        },
+    );
 }
 
 /// For a microtask that has nothing left to do but wake `waker`: polls the task right here if its

@@ -12,7 +12,7 @@ use std::{
 };
 
 use super::mailbox;
-use crate::event_loop::try_current;
+use crate::event_loop::try_with_current;
 
 const IS_WIDE: bool = usize::BITS >= 64;
 const INDEX_BITS: u32 = if IS_WIDE { 28 } else { 20 };
@@ -82,8 +82,8 @@ static VTABLE: RawWakerVTable =
 
 fn wake(data: *const ()) {
     let id = TaskId(data.addr());
-    match try_current() {
+    try_with_current(|core| match core {
         Some(core) if core.tasks.owns(id) => core.tasks.wake(id),
         _ => mailbox::post(id),
-    }
+    })
 }

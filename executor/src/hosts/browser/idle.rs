@@ -12,10 +12,8 @@ use super::{
     task::{Action, Origin, Scheduled},
 };
 use crate::{
-    event_loop::{
-        Task, Time, advance_to, choose, is_choosing, now, read_clock, run_callback, slack,
-    },
-    heap::{Gc, Native, Obj, Result, Value, lit, traced},
+    event_loop::{Time, advance_to, choose, is_choosing, now, read_clock, run_callback, slack},
+    heap::{Gc, Job, Native, Obj, Result, Value, lit, traced},
     runtime::{
         Call, Class, Member, class, closure_job, getter, method,
         observe::{self, Cause, Event},
@@ -83,7 +81,7 @@ impl Browser {
     }
 
     /// Called when no task is ready.
-    pub(super) fn take_idle_callback(&self) -> Option<Task> {
+    pub(super) fn take_idle_callback(&self) -> Option<Job> {
         let id = self.idle.first_id()?;
         if !self.is_idle_callback_ready(now()) && !self.may_start_period_early() {
             return None;
@@ -96,7 +94,7 @@ impl Browser {
         let request = self.take_request(id)?;
         self.frames.note_start(request.origin);
         let deadline = Deadline(Some(self.idle.period_end.get()));
-        Some(Task::new(closure_job(move || request.run(deadline))))
+        Some(closure_job(move || request.run(deadline)))
     }
 
     /// While exploring, a period may start just before a timer that usually precedes it.

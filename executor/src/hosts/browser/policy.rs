@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{
     event_loop::{
-        Host, HostKind, Source, Task, Time, Timer, drain_microtasks, is_choosing, maybe_reach, now,
-        poll_outside, record, start_timer, stop,
+        Host, HostKind, Source, Time, Timer, drain_microtasks, is_choosing, maybe_reach, now,
+        poll_outside, record, start_timer, stop, timer_task,
     },
     heap::{Gc, Job, JobQueue, Result, Throw},
     runtime::{
@@ -63,13 +63,22 @@ impl Browser {
 
     /// With no delay a task is queued at once. Any other joins the queue only between tasks.
     pub(super) fn schedule(&self, task: Scheduled, delay: Duration) -> Gc<Scheduled> {
+        self.schedule_from(None, task, delay)
+    }
+
+    fn schedule_from(
+        &self,
+        start: Option<Time>,
+        task: Scheduled,
+        delay: Duration,
+    ) -> Gc<Scheduled> {
         let task = Gc::new(task);
         if delay.is_zero() {
             self.queue_handled_events();
             self.ready.push(task.clone());
         } else {
             task.was_timed.set(true);
-            self.delay_until(&task, start_timer(delay) + delay);
+            self.delay_until(&task, start.unwrap_or_else(|| start_timer(delay)) + delay);
         }
         task
     }
@@ -92,7 +101,7 @@ impl Browser {
         }
     }
 
-    fn pick(&self) -> Option<Task> {
+    fn pick(&self) -> Option<Job> {
         let first = self.ready.first();
         if self.is_frame_next(first) {
             return Some(self.take_frame());
@@ -103,7 +112,7 @@ impl Browser {
         self.frames.note_start(task.origin);
         let was_timed = task.was_timed.take();
         let job = Job::new(task.into(), Ok(Default::default()));
-        Some(if was_timed { Task::timer(job) } else { Task::new(job) })
+        Some(if was_timed { timer_task(job) } else { job })
     }
 }
 
@@ -116,7 +125,7 @@ impl Host for Browser {
         self.setup
     }
 
-    fn next_task(&self) -> Option<Task> {
+    fn next_task(&self) -> Option<Job> {
         if self.is_closing.get() {
             stop(0);
             return None;
@@ -178,12 +187,16 @@ impl Host for Browser {
         }
     }
 
-    fn set_timer(&self, delay: Duration, job: Job, keeps_alive: bool) -> Timer {
+    fn set_timer(
+        &self,
+        start: Option<Time>,
+        delay: Duration,
+        job: Job,
+        keeps_alive: bool,
+    ) -> Timer {
         let origin = Origin::new(Cause::Timeout(delay.as_secs_f64() * 1e3), "");
-        Timer(
-            self.schedule(Scheduled { keeps_alive, ..Scheduled::of_job(origin, job) }, delay)
-                .into(),
-        )
+        let task = Scheduled { keeps_alive, ..Scheduled::of_job(origin, job) };
+        Timer(self.schedule_from(start, task, delay).into())
     }
 
     fn clear_timer(&self, timer: &Timer) {

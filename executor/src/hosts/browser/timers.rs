@@ -12,7 +12,7 @@ use super::{
     task::{Action, Origin, Scheduled},
 };
 use crate::{
-    event_loop::{Time, now},
+    event_loop::{Time, current, now},
     heap::{Gc, Result, Value, traced},
     runtime::{
         Call, Member, global_object, method,
@@ -123,7 +123,9 @@ impl Callback {
         }
         let now = now();
         let lateness = (now - task.due.get()).as_nanos() % period.as_nanos();
-        browser.delay_until(task, now + (period - Duration::from_nanos(lateness as u64)));
+        let due = now + (period - Duration::from_nanos(lateness as u64));
+        current().make_way_for_timer(due);
+        browser.delay_until(task, due);
     }
 }
 

@@ -59,7 +59,7 @@ impl Callback {
         })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn call(&self, this: &Value) -> Result<()> {
         let target = self.target.get();
         match target.as_function() {

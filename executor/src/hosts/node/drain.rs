@@ -12,7 +12,7 @@ use crate::{
     event_loop::{
         announced, drain_microtasks, labelled, record_rejection, spend_job, step_microtask,
     },
-    heap::{Job, JobQueue, Result, Value, lit},
+    heap::{Job, JobQueue, Result, Throw, Value, lit},
     promise::{has_rejections, take_late_handled, take_unhandled},
     runtime::{
         Call, ErrorKind, callback_job, is_halted,
@@ -74,19 +74,23 @@ impl Node {
     }
 
     /// Returns whether there was one.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run_tick(&self) -> bool {
         let Some(tick) = self.drain.ticks.pop() else { return false };
         spend_job();
         if let Err(error) = tick.run() {
-            self.handle_exception(error);
-            // The throw unwinds to the phase, which starts over with its next callback.
-            let is_timers = matches!(self.phase.get(), Phase::OpeningTimers | Phase::Timers);
-            self.drain
-                .is_put_off
-                .set(self.batch_has_more() || is_timers && self.timers.has_expired_list());
+            self.tick_threw(error);
         }
         true
+    }
+
+    #[cold]
+    fn tick_threw(&self, error: Throw) {
+        self.handle_exception(error);
+        // The throw unwinds to the phase, which starts over with its next callback.
+        let is_timers = matches!(self.phase.get(), Phase::OpeningTimers | Phase::Timers);
+        let has_more = self.batch_has_more() || is_timers && self.timers.has_expired_list();
+        self.drain.is_put_off.set(has_more);
     }
 
     /// Whether another timer of the same list, or another immediate, follows at once.

@@ -71,7 +71,7 @@ pub(crate) fn host() -> Rc<dyn Host> {
 /// # Panics
 ///
 /// If the current loop is not Node's.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn node() -> Rc<Node> {
     event_loop::host().expect("a function of Node was called outside a Node event loop")
 }

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     event_loop::{
-        Host, HostKind, Queued, Source, Task, Time, Timer, announced, busy, choose,
-        outside_is_alive, poll_outside,
+        Host, HostKind, Queued, Source, Time, Timer, announced, busy, choose, outside_is_alive,
+        poll_outside, timer_task,
     },
     heap::{Job, Result, Throw},
     runtime::{
@@ -70,13 +70,13 @@ impl Node {
 
     /// The next task of the current phase.
     #[inline]
-    fn next_in_phase(&self) -> Option<Task> {
+    fn next_in_phase(&self) -> Option<Job> {
         match self.phase.get() {
             Phase::Outside | Phase::Asleep => None,
-            Phase::OpeningTimers | Phase::Timers => self.timers.next_in_pass().map(Task::timer),
-            Phase::Poll => self.poll.borrow_mut().next_polled().map(Task::new),
-            Phase::Immediates => self.immediates.next_in_batch().map(Task::new),
-            Phase::Close => self.poll.borrow_mut().next_close().map(Task::new),
+            Phase::OpeningTimers | Phase::Timers => self.timers.next_in_pass().map(timer_task),
+            Phase::Poll => self.poll.borrow_mut().next_polled(),
+            Phase::Immediates => self.immediates.next_in_batch(),
+            Phase::Close => self.poll.borrow_mut().next_close(),
         }
     }
 
@@ -140,7 +140,7 @@ impl Host for Node {
         &SETUP
     }
 
-    fn next_task(&self) -> Option<Task> {
+    fn next_task(&self) -> Option<Job> {
         self.drain.is_put_off.set(false);
         loop {
             if let Some(task) = self.next_in_phase() {
@@ -186,8 +186,14 @@ impl Host for Node {
         }
     }
 
-    fn set_timer(&self, delay: Duration, job: Job, keeps_alive: bool) -> Timer {
-        Timer(self.timers.set_for_job(delay, job, keeps_alive).into())
+    fn set_timer(
+        &self,
+        start: Option<Time>,
+        delay: Duration,
+        job: Job,
+        keeps_alive: bool,
+    ) -> Timer {
+        Timer(self.timers.set_for_job(start, delay, job, keeps_alive).into())
     }
 
     fn clear_timer(&self, timer: &Timer) {

@@ -54,11 +54,17 @@ impl PollQueues {
     }
 
     /// Completed work comes first, then each ready port in the order of creation.
+    #[inline]
     pub(super) fn next_polled(&mut self) -> Option<Job> {
         if self.io_batch > 0 {
             self.io_batch -= 1;
             return self.io.pop_front();
         }
+        if self.ports.is_empty() { None } else { self.next_message() }
+    }
+
+    #[inline(never)]
+    fn next_message(&mut self) -> Option<Job> {
         let (port, allowance) = match self.serving {
             Some((port, allowance)) if allowance > 0 && self.ports.contains_key(&port) => {
                 (port, allowance)

@@ -101,7 +101,13 @@ impl Timers {
         work.site(self.sites.borrow().get(&timer.id()).copied())
     }
 
-    pub(super) fn set_for_job(&self, delay: Duration, job: Job, keeps_alive: bool) -> Obj<Timeout> {
+    pub(super) fn set_for_job(
+        &self,
+        start: Option<Time>,
+        delay: Duration,
+        job: Job,
+        keeps_alive: bool,
+    ) -> Obj<Timeout> {
         let millis = delay.as_secs().saturating_mul(1000);
         let millis = millis.saturating_add(delay.subsec_nanos().div_ceil(1_000_000).into()).max(1);
         let (job, work) = if observe::is_observed() {
@@ -116,7 +122,8 @@ impl Timers {
         let timer = Timeout::create(Callback::for_job(job), duration, false);
         timer.is_referenced.set(keeps_alive);
         let excess = Duration::from_millis(millis - u64::from(duration));
-        self.arm(&timer, start_timer(delay.max(timer.delay())) + excess);
+        let start = start.unwrap_or_else(|| start_timer(delay.max(timer.delay())));
+        self.arm(&timer, start + excess);
         if let Some(work) = work {
             observe::emit(|| timer.waiting(Work::id(work, timer.id())));
         }

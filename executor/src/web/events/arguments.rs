@@ -87,15 +87,18 @@ pub(crate) fn wrong_type(
 }
 
 /// The first argument, which must be a function.
+#[inline]
 pub(crate) fn callback<'a>(call: &Call<'a>, interface: &str) -> Result<&'a Value> {
-    if call.arg(0).is_function() {
-        return Ok(call.arg(0));
-    }
+    if call.arg(0).is_function() { Ok(call.arg(0)) } else { Err(not_a_callback(call, interface)) }
+}
+
+#[cold]
+fn not_a_callback(call: &Call, interface: &str) -> Throw {
     if is_node() {
-        return Err(wrong_type(call, interface, (0, "callback"), "function"));
+        return wrong_type(call, interface, (0, "callback"), "function");
     }
-    require(call, interface, &["callback"])?;
-    Err(wrong_type(call, interface, (0, "callback"), "Function"))
+    let missing = require(call, interface, &["callback"]).err();
+    missing.unwrap_or_else(|| wrong_type(call, interface, (0, "callback"), "Function"))
 }
 
 /// A member of a dictionary of options, which may itself be left out.

@@ -13,7 +13,7 @@ pub use self::report::{Frame, FrameReport, LateFrame};
 use self::timing::Timing;
 use super::{Browser, browser, task::Origin, viewport};
 use crate::{
-    event_loop::{Task, Time, flush_output, now, run_callback, unlabelled},
+    event_loop::{Time, flush_output, now, run_callback, unlabelled},
     heap::{Job, Result, Value},
     runtime::{
         Call, Member, closure_job, is_halted, method,
@@ -88,8 +88,8 @@ impl Browser {
         id
     }
 
-    pub(super) fn take_frame(&self) -> Task {
-        Task::new(closure_job(|| browser().render()))
+    pub(super) fn take_frame(&self) -> Job {
+        closure_job(|| browser().render())
     }
 
     fn render(&self) -> Result<()> {
