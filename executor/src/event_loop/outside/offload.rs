@@ -2,7 +2,7 @@
 
 use std::{
     panic::{self, AssertUnwindSafe},
-    sync::mpsc,
+    sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
@@ -38,11 +38,18 @@ pub(crate) fn offload<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
     complete: impl FnOnce(T) -> Result<()> + 'static,
 ) -> Arrival {
-    let (sender, receiver) = mpsc::sync_channel(1);
-    let work = move || drop(sender.send(panic::catch_unwind(AssertUnwindSafe(work))));
-    let complete = move || match receiver.recv().expect("the work is done before it completes") {
-        Ok(output) => complete(output),
-        Err(panic) => panic::resume_unwind(panic),
+    let outcome = Arc::new(Mutex::new(None));
+    let place = outcome.clone();
+    let work = move || {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+        *place.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+    };
+    let complete = move || {
+        let outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner).take();
+        match outcome.expect("the work is done before it completes") {
+            Ok(output) => complete(output),
+            Err(panic) => panic::resume_unwind(panic),
+        }
     };
     let work_label = observe::is_observed().then(|| Work::new(Cause::Io).detail(&label));
     let work_id = work_label.as_ref().map(|work| work.id);
