@@ -7,7 +7,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const crate = mkdtempSync(join(tmpdir(), "jsloop-build-"));
@@ -32,16 +32,24 @@ const passage = (n) => `async function load${n}(id) {
 load${n}(${n}).then((items) => console.log(items.length), (error) => console.error(error));
 `;
 
-try {
-  mkdirSync(join(crate, "src"));
-  const dependency = `jsloop = { path = ${JSON.stringify(join(root, "executor"))} }`;
+function timeFirstBuild(kind, place) {
+  const dependency = `jsloop = { ${kind} = ${JSON.stringify(place)} }`;
   writeFileSync(
     join(crate, "Cargo.toml"),
     `[package]\nname = "timed"\nedition = "2024"\n[dependencies]\n${dependency}\n`,
   );
-  copyFileSync(join(root, "examples/hello.rs"), join(crate, "src/main.rs"));
   cargo("fetch");
-  console.log(`| build | seconds |\n| --- | --: |\n| first | ${secondsToBuild()} |`);
+  cargo("clean");
+  console.log(`| first, by ${kind} | ${secondsToBuild()} |`);
+}
+
+try {
+  mkdirSync(join(crate, "src"));
+  copyFileSync(join(root, "examples/hello.rs"), join(crate, "src/main.rs"));
+  console.log("| build | seconds |\n| --- | --: |");
+  // Git gives the last commit. Cargo compiles a path incrementally, which is slower the first time.
+  timeFirstBuild("git", pathToFileURL(root).href);
+  timeFirstBuild("path", join(root, "executor"));
   writeFileSync(
     join(crate, "src/main.rs"),
     `fn main() { jsloop::EventLoop::node().run(jsloop::include_js!("main.js")); }\n`,
