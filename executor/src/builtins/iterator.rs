@@ -3,7 +3,7 @@
 use super::iterator_helpers;
 use super::support::{callback, incompatible, require_object};
 use crate::heap::{Literal, Native, Obj, Object, Result, Value, lit, traced};
-use crate::runtime::{Array, Call, Class, Iteration, Member, Namespace};
+use crate::runtime::{Array, Call, Class, FunctionInfo, Iteration, Member, Namespace};
 use crate::runtime::{array_of, getter, iteration_result, method, symbol, throw};
 
 /// `Iterator`.
@@ -21,7 +21,7 @@ pub(crate) static ITERATOR: Class = Class::new(lit!("Iterator"), 0, construct)
         method!(&symbol::DISPOSE, "[Symbol.dispose]", 0, |call| finish(call.this)
             .map(|_| Value::UNDEFINED)),
         getter!(&symbol::TO_STRING_TAG, "[Symbol.toStringTag]", |_| Ok(lit!("Iterator").into()))
-            .with_setter(lit!("set [Symbol.toStringTag]"), set_tag),
+            .with_setter(&FunctionInfo::native(lit!("set [Symbol.toStringTag]"), 1, set_tag)),
     ])
     .mixins(&[iterator_helpers::MEMBERS])
     .statics(&[method!("from", 1, from), method!("concat", 0, iterator_helpers::concat)]);

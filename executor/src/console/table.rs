@@ -7,7 +7,7 @@ use super::sink::Sink;
 use super::{Category, Options, inspect_with};
 use crate::event_loop::Stream;
 use crate::heap::{Object, Result, Value, lit};
-use crate::runtime::{Call, Key, Table, realm_local};
+use crate::runtime::{Call, Key, Order, Table, realm_local};
 
 /// A heading, then a cell for each row.
 type Column = Vec<String>;
@@ -81,7 +81,7 @@ fn property_columns(data: &Object, chosen: &Value) -> Result<Vec<Column>> {
             }
         }
     }
-    named.sort_by_key(|(key, _)| key.index().unwrap_or(u32::MAX));
+    named.order_by_key(|(key, _)| key.index().unwrap_or(u32::MAX));
     let index =
         std::iter::once("(index)".to_owned()).chain(names.iter().map(Key::to_string)).collect();
     Ok([index]

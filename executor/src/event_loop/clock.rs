@@ -8,6 +8,7 @@ use std::{
 };
 
 use super::{Config, Core, current, with_current};
+use crate::runtime::Ranked;
 
 /// What a task and a program's clock read cost in virtual time. Were they free, a busy-wait would
 /// never end and a flood of tasks would never reach a timer.
@@ -54,6 +55,13 @@ impl Add<Duration> for Time {
     #[inline]
     fn add(self, duration: Duration) -> Self {
         Self(self.0.saturating_add(duration.as_nanos().try_into().unwrap_or(u64::MAX)))
+    }
+}
+
+/// A time, and a serial number that breaks ties.
+impl Ranked for (Time, u64) {
+    fn rank(self) -> u128 {
+        u128::from(self.0.0) << 64 | u128::from(self.1)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::{BTreeMap, HashMap},
+    collections::HashMap,
     fmt::{self, Write},
     rc::Rc,
     time::Duration,
@@ -10,7 +10,7 @@ use std::{
 
 use super::Core;
 use crate::runtime::{
-    FunctionInfo, Site, current_site,
+    FunctionInfo, Order, Site, current_site,
     observe::{self, Cause, Event, Observer, Work},
     with_state,
 };
@@ -112,7 +112,7 @@ pub(crate) struct Tracker {
     running: RefCell<Option<Entry>>,
     timers_started: Cell<u64>,
     /// How often each kind of work has run, if this tracker is looking for a runaway.
-    tally: Option<RefCell<BTreeMap<String, u64>>>,
+    tally: Option<RefCell<HashMap<String, u64>>>,
     /// The observer that was there first.
     earlier: Option<Rc<dyn Observer>>,
 }
@@ -138,15 +138,16 @@ impl Tracker {
         let entries = self.entries.borrow();
         let mut pending: Vec<_> =
             entries.values().map(|entry| (entry.to_pending(), entry.serial)).collect();
-        pending
-            .sort_by_key(|(item, serial)| (item.queue, item.due.unwrap_or(Duration::MAX), *serial));
+        pending.order_by_key(|(item, serial)| {
+            (item.queue, item.due.unwrap_or(Duration::MAX), *serial)
+        });
         pending.into_iter().map(|(item, _)| item).collect()
     }
 
     /// The work that ran most often, in words.
     pub(super) fn busiest(&self) -> Vec<String> {
         let mut tally: Vec<_> = self.tally.iter().flat_map(RefCell::take).collect();
-        tally.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        tally.order_by(|left, right| right.1.cmp(&left.1).then_with(|| left.0.cmp(&right.0)));
         tally.into_iter().map(|(what, count)| format!("{count} x {what}")).collect()
     }
 

@@ -3,9 +3,10 @@
 //! A delay moves all that follows from the work it holds up, so it matters only against what does
 //! not move with it. The review errs towards saying that a delay matters.
 
-use std::{cell::RefCell, collections::BTreeMap, time::Duration};
+use std::{cell::RefCell, time::Duration};
 
 use super::{Chooser, OptionSet, Time};
+use crate::runtime::{Order, SortedMap};
 
 /// With more timers than this near each other, all their delays count as mattering.
 const CROWD: usize = 200;
@@ -20,7 +21,7 @@ pub(super) struct History {
     /// Counts the stretches of work between two waits.
     pub(super) stretch: usize,
     /// By the millisecond at which timers are due, how late the last of them was set.
-    pub(super) late_timers: BTreeMap<u64, Duration>,
+    pub(super) late_timers: SortedMap<u64, Duration>,
     pub(super) timers: Vec<TimerStart>,
     pub(super) tasks: Vec<TaskStart>,
     pub(super) reaches: Vec<Reach>,
@@ -63,14 +64,14 @@ impl Timeline {
         let history = &mut *self.0.borrow_mut();
         history.stretch += 1;
         history.lateness =
-            history.late_timers.remove(&time.whole_millis()).unwrap_or(history.lateness);
+            history.late_timers.remove(time.whole_millis()).unwrap_or(history.lateness);
     }
 
     /// Narrows the timing choices of a finished run to the options that could change its order.
     pub(super) fn review(&self, chooser: &Chooser) {
         let history = &*self.0.borrow();
         let mut by_due: Vec<usize> = (0..history.timers.len()).collect();
-        by_due.sort_by_key(|&index| history.timers[index].due);
+        by_due.order_by_key(|&index| history.timers[index].due);
         let review = Review { history, by_due, window: chooser.slack.as_millis() as u64 };
         let mut made = chooser.made.borrow_mut();
         for (index, timer) in history.timers.iter().enumerate() {
@@ -166,7 +167,7 @@ impl Review<'_> {
     fn can_overtake(&self, time: u64) -> bool {
         let mut delays: Vec<Duration> = self.timers_near(time).map(|timer| timer.delay).collect();
         let count = delays.len();
-        delays.sort_unstable();
+        delays.order_by(Ord::cmp);
         delays.dedup();
         delays.len() > 1 && delays.len() < count
     }

@@ -27,8 +27,8 @@ pub struct Member {
 pub enum MemberKind {
     /// A function.
     Method(FunctionInfo),
-    /// A getter, and perhaps a setter.
-    Accessor(FunctionInfo, Option<FunctionInfo>),
+    /// A getter, and perhaps a setter. That is kept apart because a process relocates every table as it starts.
+    Accessor(FunctionInfo, Option<&'static FunctionInfo>),
     /// A writable property, made by this function.
     Value(fn() -> Value),
     /// A read-only property, made by this function.
@@ -64,8 +64,15 @@ macro_rules! getter {
 /// `accessor!("name", get, set)`.
 macro_rules! accessor {
     ($name:literal, $get:expr, $set:expr) => {
-        $crate::runtime::getter!($name, $get)
-            .with_setter($crate::heap::lit!(concat!("set ", $name)), $set)
+        $crate::runtime::getter!($name, $get).with_setter(
+            &const {
+                $crate::runtime::FunctionInfo::native(
+                    $crate::heap::lit!(concat!("set ", $name)),
+                    1,
+                    $set,
+                )
+            },
+        )
     };
 }
 
@@ -140,9 +147,9 @@ impl Member {
         Member { key, kind: MemberKind::Accessor(FunctionInfo::native(name, 0, get), None) }
     }
 
-    pub(crate) const fn with_setter(mut self, name: &'static Literal, set: Code) -> Member {
+    pub(crate) const fn with_setter(mut self, set: &'static FunctionInfo) -> Member {
         if let MemberKind::Accessor(_, setter) = &mut self.kind {
-            *setter = Some(FunctionInfo::native(name, 1, set));
+            *setter = Some(set);
         }
         self
     }
@@ -172,10 +179,7 @@ impl Member {
         match &self.kind {
             MemberKind::Method(info) => Property::data(function(info), usual),
             MemberKind::Accessor(get, set) => Property::from_accessor(
-                Accessor {
-                    get: function(get),
-                    set: set.as_ref().map(function).unwrap_or_default(),
-                },
+                Accessor { get: function(get), set: set.map(function).unwrap_or_default() },
                 usual,
             ),
             MemberKind::Value(make) => Property::data(make(), usual),

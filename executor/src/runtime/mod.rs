@@ -27,6 +27,8 @@ mod preset;
 mod property;
 mod realm;
 mod shape;
+mod sorted_map;
+mod sorting;
 mod source;
 mod stack;
 mod string;
@@ -64,6 +66,8 @@ pub use realm::{
 };
 pub(crate) use shape::EMPTY as EMPTY_SHAPE;
 pub use shape::Field;
+pub use sorted_map::{Ranked, SortedMap};
+pub use sorting::Order;
 pub use source::{Position, Site, Source};
 pub use stack::{
     At, activate, activate_job, at, call_stack, calls_are_plain, current_site, halt, is_halted,

@@ -7,7 +7,7 @@ use super::namespace::{fill_foreign, import_namespace, new_namespace};
 use super::run::{Module, Target};
 use crate::heap::{Gc, Literal, Obj, Object, Result, Slot, Value, lit, traced};
 use crate::promise::Promise;
-use crate::runtime::{Accessor, Attributes, Binding, Call, Property, Table, native};
+use crate::runtime::{Accessor, Attributes, Binding, Call, Order, Property, Table, native};
 
 /// What an exported name stands for.
 #[derive(Clone, Default)]
@@ -179,7 +179,7 @@ fn link(root: &Gc<Module>) -> Result<()> {
                 .collect::<Vec<_>>();
             names.extend(own.into_iter().filter(|name| depth == 0 || name != "default"));
         }
-        names.sort_by(|left, right| left.units().cmp(&right.units()));
+        names.order_by(|left, right| left.units().cmp(&right.units()));
         for name in names {
             if let Some(property) = resolve_export(module, name.value(), &mut Vec::new())? {
                 module.graph.namespace().put_property(&name.into(), property);
@@ -289,7 +289,7 @@ pub(super) fn body_finished(module: &Gc<Module>, outcome: Result) -> Result<()> 
                 }
             }
         }
-        ready.sort_by_key(|module| std::cmp::Reverse(module.graph.async_order.get()));
+        ready.order_by_key(|module| std::cmp::Reverse(module.graph.async_order.get()));
         let Some(next) = ready.pop() else { return Ok(()) };
         finished.extend(run_body(&next)?.map(|outcome| (next, outcome)));
     }

@@ -3,7 +3,7 @@
 use super::run::{Module, Target};
 use super::{Format, commonjs};
 use crate::heap::{Gc, Literal, Object, Result, Value, lit};
-use crate::runtime::{Attributes, Key, Property, symbol, throw};
+use crate::runtime::{Attributes, Key, Order, Property, symbol, throw};
 
 pub(super) fn new_namespace() -> Object {
     let namespace = Object::with_prototype(None);
@@ -13,7 +13,7 @@ pub(super) fn new_namespace() -> Object {
 
 /// Adds `exports` in the order of their names, and closes the namespace.
 fn fill(namespace: &Object, mut exports: Vec<(Key, Property)>) {
-    exports.sort_by_cached_key(|(name, _)| name.to_string());
+    exports.order_by_key(|(name, _)| name.to_string());
     for (name, mut property) in exports {
         property.attributes = property.attributes.with(Attributes::HIDDEN, false);
         namespace.put_property(&name, property);

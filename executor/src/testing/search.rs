@@ -2,7 +2,7 @@
 
 use std::{
     any::Any,
-    collections::{BTreeSet, HashMap, hash_map::Entry},
+    collections::{HashMap, hash_map::Entry},
     fmt::Debug,
     panic::{self, AssertUnwindSafe},
     rc::Rc,
@@ -111,18 +111,20 @@ struct Branch {
     picked: usize,
     /// What all the runs through this choice have shown.
     worth_trying: OptionSet,
-    /// The options other than the default that have been picked.
-    tried: BTreeSet<usize>,
+    /// For each option other than the default, whether it has been picked.
+    tried: Vec<bool>,
 }
 
 impl Branch {
     fn new(&Choice { options, picked, worth_trying, .. }: &Choice) -> Self {
-        Self { options, picked, worth_trying, tried: BTreeSet::new() }
+        Self { options, picked, worth_trying, tried: Vec::new() }
     }
 
     fn pick_another(&mut self) -> bool {
-        let next = (1..self.options)
-            .find(|&option| self.worth_trying.contains(option) && self.tried.insert(option));
+        self.tried.resize(self.options, false);
+        let next = (1..self.options).find(|&option| {
+            self.worth_trying.contains(option) && !std::mem::replace(&mut self.tried[option], true)
+        });
         next.inspect(|&option| self.picked = option).is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     cell::Cell,
-    collections::BTreeMap,
+    collections::HashMap,
     env,
     ffi::OsString,
     io::{self, IsTerminal},
@@ -78,7 +78,7 @@ impl Destination {
 /// The first run of a process goes to `asked`. So that no run overwrites another, a test's runs go
 /// beside it under the test's name, and further runs are numbered.
 fn claim_paths(asked: &Path) -> Vec<PathBuf> {
-    static RUNS: Mutex<BTreeMap<Option<String>, usize>> = Mutex::new(BTreeMap::new());
+    static RUNS: LazyLock<Mutex<HashMap<Option<String>, usize>>> = LazyLock::new(Mutex::default);
     let mut runs = RUNS.lock().unwrap_or_else(PoisonError::into_inner);
     let (is_first, test) = (runs.is_empty(), test_name());
     let count = runs.entry(test.clone()).or_default();

@@ -5,7 +5,10 @@ use std::{collections::HashMap, hash::Hash};
 use serde_json::{Value as Json, json};
 
 use super::{Language, Text};
-use crate::{event_loop::HostKind, runtime::observe::Queue};
+use crate::{
+    event_loop::HostKind,
+    runtime::{Order, observe::Queue},
+};
 
 /// The index of a step. Everything on screen carries the steps at which it comes and goes.
 pub(super) type StepIndex = usize;
@@ -41,7 +44,7 @@ impl<T: Eq + Hash> Interned<T> {
 
     pub(super) fn in_order(&self) -> Vec<&T> {
         let mut items: Vec<_> = self.0.iter().collect();
-        items.sort_unstable_by_key(|(_, index)| **index);
+        items.order_by_key(|(_, index)| **index);
         items.into_iter().map(|(item, _)| item).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::elements::{
 };
 use crate::builtins::support::{MAX_SAFE_INTEGER, relative_index, relative_range};
 use crate::heap::{Object, Result, Value, lit};
-use crate::runtime::{Array, Call, throw};
+use crate::runtime::{Array, Call, Order, throw};
 
 /// Beyond this many positions, only those that are occupied are visited.
 const LONG_RANGE: usize = 1 << 16;
@@ -32,7 +32,7 @@ fn offsets(list: &Object, starts: [usize; 2], count: usize) -> Vec<usize> {
     }
     let from = |start| occupied(list, start..start + count).map(move |index| index - start);
     let mut offsets: Vec<usize> = starts.into_iter().flat_map(from).collect();
-    offsets.sort_unstable();
+    offsets.order_by(Ord::cmp);
     offsets.dedup();
     offsets
 }
@@ -168,7 +168,7 @@ pub(super) fn reverse(call: &Call) -> Result {
         .into_iter()
         .map(|index| index.min(length - 1 - index))
         .collect();
-    lower.sort_unstable();
+    lower.order_by(Ord::cmp);
     lower.dedup();
     for low in lower.into_iter().filter(|&low| low < length / 2) {
         let high = length - 1 - low;

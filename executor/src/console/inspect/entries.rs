@@ -5,7 +5,7 @@ use super::layout::{Frame, width};
 use super::primitive::counted;
 use super::{Inspector, Outline, Sorting, Style};
 use crate::heap::{Object, Result, Value, lit};
-use crate::runtime::{Accessor, Attributes, Key, Property, array_of};
+use crate::runtime::{Accessor, Attributes, Key, Order, Property, array_of};
 
 fn more_items(count: usize) -> Option<String> {
     (count > 0).then(|| format!("... {}", counted(count, "more item")))
@@ -45,7 +45,7 @@ impl Inspector {
         match &self.options.sorting {
             Sorting::Unsorted => {}
             Sorting::ByText => {
-                entries.sort_by(|left, right| left.encode_utf16().cmp(right.encode_utf16()))
+                entries.order_by(|left, right| left.encode_utf16().cmp(right.encode_utf16()))
             }
             Sorting::With(compare) => {
                 let list = array_of(entries.iter().map(String::as_str));

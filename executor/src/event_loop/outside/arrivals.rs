@@ -9,7 +9,7 @@ use super::Outside;
 use crate::{
     event_loop::{Chooser, Core, Time, current, try_current},
     runtime::{
-        Site, current_site,
+        Ranked, Site, current_site,
         microtasks::has_microtasks,
         observe::{self, Event},
     },
@@ -21,10 +21,16 @@ const BUSY_PRECEDENCE: Duration = Duration::from_millis(100);
 const SILENT_WAIT: Duration = Duration::from_secs(10);
 
 /// Names an event that has yet to arrive. Events are kept in this order: by their usual time.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Arrival {
     usual: Time,
     id: u64,
+}
+
+impl Ranked for Arrival {
+    fn rank(self) -> u128 {
+        (self.usual, self.id).rank()
+    }
 }
 
 pub(super) struct Expected {
@@ -63,7 +69,7 @@ impl Arrival {
     pub(super) fn finished_running(self) {
         let core = current();
         if core.clock.is_virtual() {
-            if let Some(expected) = core.outside.expected.borrow_mut().get_mut(&self) {
+            if let Some(expected) = core.outside.expected.borrow_mut().get_mut(self) {
                 expected.thread = Some(true);
             }
         } else if let Some(expected) = core.outside.take(self) {
@@ -80,7 +86,7 @@ impl Outside {
     }
 
     fn take(&self, arrival: Arrival) -> Option<Expected> {
-        self.expected.borrow_mut().remove(&arrival)
+        self.expected.borrow_mut().remove(arrival)
     }
 
     pub(in crate::event_loop) fn may_bring_anything_by(&self, time: Time) -> bool {
@@ -100,7 +106,7 @@ impl Outside {
                 });
                 times.min()
             }
-            None => expected.keys().next().map(|arrival| arrival.usual),
+            None => expected.first().map(|(arrival, _)| arrival.usual),
         };
         next.filter(|&time| time != Time::MAX)
     }
@@ -151,7 +157,7 @@ impl Core {
         let running = || {
             let expected = self.outside.expected.borrow();
             expected
-                .get(&arrival)
+                .get(arrival)
                 .filter(|event| event.thread == Some(false))
                 .map(Expected::describe)
         };
@@ -159,12 +165,8 @@ impl Core {
         let is_busy =
             || has_microtasks() || self.host.next_deadline().is_some_and(|due| due <= now);
         // This must not depend on whether the thread happens to be done.
-        let has_thread = self
-            .outside
-            .expected
-            .borrow()
-            .get(&arrival)
-            .is_some_and(|event| event.thread.is_some());
+        let has_thread =
+            self.outside.expected.borrow().get(arrival).is_some_and(|event| event.thread.is_some());
         if has_thread
             && is_busy()
             && now < arrival.usual + BUSY_PRECEDENCE
@@ -192,7 +194,7 @@ impl Core {
         if let Some(chooser) = &self.chooser {
             return self.choose_arrival(chooser);
         }
-        let first = *self.outside.expected.borrow().keys().next()?;
+        let (first, _) = self.outside.expected.borrow().first()?;
         (first.usual != Time::MAX && first.usual <= self.clock.now()).then_some(first)
     }
 
@@ -201,7 +203,7 @@ impl Core {
         let host_deadline = self.host.next_deadline();
         let expected = self.outside.expected.borrow();
         let mut senders = HashSet::new();
-        let heads: Vec<(&Arrival, &Expected)> = expected
+        let heads: Vec<(Arrival, &Expected)> = expected
             .iter()
             .filter(|(_, event)| event.sender.is_none_or(|sender| senders.insert(sender)))
             .collect();
@@ -228,7 +230,7 @@ impl Core {
             }
             Some((_, event)) => format!("{} arrived early, at {now}", event.describe()),
         });
-        options[picked].map(|(arrival, _)| **arrival)
+        options[picked].map(|(arrival, _)| *arrival)
     }
 }
 

@@ -7,7 +7,6 @@ mod workers;
 
 use std::{
     cell::{Cell, OnceCell, RefCell},
-    collections::BTreeMap,
     rc::{Rc, Weak},
     sync::atomic::{AtomicU64, Ordering},
     time::Duration,
@@ -21,7 +20,7 @@ pub(crate) use self::{
     workers::{Worker, spawn_worker},
 };
 use super::{Core, Time, current, with_current};
-use crate::runtime::{Site, current_site};
+use crate::runtime::{Site, SortedMap, current_site};
 
 pub(super) struct Outside {
     id: u64,
@@ -29,10 +28,10 @@ pub(super) struct Outside {
     family: u64,
     door: OnceCell<Door>,
     next_id: Cell<u64>,
-    expected: RefCell<BTreeMap<Arrival, Expected>>,
+    expected: RefCell<SortedMap<Arrival, Expected>>,
     /// While exploring: when the loop last looked outside.
     declined_at: Cell<Option<Time>>,
-    keep_alives: RefCell<BTreeMap<u64, (&'static str, Option<Site>)>>,
+    keep_alives: RefCell<SortedMap<u64, (&'static str, Option<Site>)>>,
     workers: RefCell<Vec<Rc<Worker>>>,
 }
 
@@ -188,7 +187,7 @@ impl KeepAlive {
 impl Drop for KeepAlive {
     fn drop(&mut self) {
         if let Some(core) = self.core.upgrade() {
-            core.outside.keep_alives.borrow_mut().remove(&self.id);
+            core.outside.keep_alives.borrow_mut().remove(self.id);
         }
     }
 }

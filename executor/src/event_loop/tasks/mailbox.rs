@@ -1,14 +1,14 @@
 //! How a wake finds its loop from another thread, or from outside the loop on its own thread.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::HashSet,
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use super::waker::{LAST_LOOP, TaskId};
 use crate::{
     event_loop::{Remote, Source, current, queue_task},
-    runtime::closure_job,
+    runtime::{SortedMap, closure_job},
 };
 
 struct Mailbox {
@@ -19,13 +19,13 @@ struct Mailbox {
 }
 
 struct Mailboxes {
-    by_loop: BTreeMap<usize, Mailbox>,
+    by_loop: SortedMap<usize, Mailbox>,
     last_number: usize,
 }
 
 fn mailboxes() -> MutexGuard<'static, Mailboxes> {
     static MAILBOXES: Mutex<Mailboxes> =
-        Mutex::new(Mailboxes { by_loop: BTreeMap::new(), last_number: 0 });
+        Mutex::new(Mailboxes { by_loop: SortedMap::new(), last_number: 0 });
     MAILBOXES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -33,7 +33,7 @@ fn mailboxes() -> MutexGuard<'static, Mailboxes> {
 pub(super) fn open(remote: Remote) -> usize {
     let mut all = mailboxes();
     let mut numbers = (all.last_number + 1..=LAST_LOOP).chain(1..=all.last_number);
-    let number = numbers.find(|number| !all.by_loop.contains_key(number));
+    let number = numbers.find(|&number| !all.by_loop.contains_key(number));
     let number = number.expect("too many event loops have tasks at once");
     all.last_number = number;
     all.by_loop.insert(number, Mailbox { remote, woken: Vec::new(), is_woken: HashSet::new() });
@@ -41,14 +41,14 @@ pub(super) fn open(remote: Remote) -> usize {
 }
 
 pub(super) fn close(number: usize) {
-    let _dropped_after_unlocking = mailboxes().by_loop.remove(&number);
+    let _dropped_after_unlocking = mailboxes().by_loop.remove(number);
 }
 
 /// Does nothing if the task's loop has ended.
 #[cold]
 pub(super) fn post(id: TaskId) {
     let mut all = mailboxes();
-    let Some(mailbox) = all.by_loop.get_mut(&id.loop_number()) else { return };
+    let Some(mailbox) = all.by_loop.get_mut(id.loop_number()) else { return };
     let is_first = mailbox.woken.is_empty();
     if mailbox.is_woken.insert(id) {
         mailbox.woken.push(id);
@@ -62,7 +62,7 @@ pub(super) fn post(id: TaskId) {
 
 fn deliver_as_io(number: usize) {
     let deliver = move || {
-        let woken = mailboxes().by_loop.get_mut(&number).map(|mailbox| {
+        let woken = mailboxes().by_loop.get_mut(number).map(|mailbox| {
             mailbox.is_woken.clear();
             std::mem::take(&mut mailbox.woken)
         });

@@ -2,7 +2,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     time::Duration,
 };
 
@@ -15,7 +14,7 @@ use crate::{
     event_loop::{Time, advance_to, choose, is_choosing, now, read_clock, run_callback, slack},
     heap::{Gc, Job, Native, Obj, Result, Value, lit, traced},
     runtime::{
-        Call, Class, Member, class, closure_job, getter, method,
+        Call, Class, Member, SortedMap, class, closure_job, getter, method,
         observe::{self, Cause, Event},
     },
     web::events::{arguments, interface},
@@ -27,7 +26,7 @@ const SHORTEST_PERIOD: Duration = Duration::from_millis(1);
 
 #[derive(Default)]
 pub(super) struct Idle {
-    requests: RefCell<BTreeMap<i32, Request>>,
+    requests: RefCell<SortedMap<i32, Request>>,
     last_id: Cell<i32>,
     /// The latest request that the current period serves.
     last_served: Cell<i32>,
@@ -55,7 +54,7 @@ impl Idle {
     }
 
     fn first_id(&self) -> Option<i32> {
-        self.requests.borrow().first_key_value().map(|(&id, _)| id)
+        self.requests.borrow().first().map(|(id, _)| id)
     }
 
     fn is_serving(&self, now: Time) -> bool {
@@ -118,7 +117,7 @@ impl Browser {
     }
 
     fn take_request(&self, id: i32) -> Option<Request> {
-        let request = self.idle.requests.borrow_mut().remove(&id)?;
+        let request = self.idle.requests.borrow_mut().remove(id)?;
         request.timeout.iter().for_each(|timeout| self.cancel(timeout));
         Some(request)
     }

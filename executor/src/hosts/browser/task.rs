@@ -15,7 +15,7 @@ use crate::{
     event_loop::{Time, report_exception, unlabelled},
     heap::{Gc, Job, Managed, Result, Trace, Tracer, Value, traced},
     runtime::{
-        FunctionInfo, Site, current_site,
+        FunctionInfo, Order, Site, current_site,
         observe::{self, Cause, Event, Queue, Work},
     },
 };
@@ -225,7 +225,7 @@ impl ReadyTasks {
     /// Moves the tasks whose priority has changed. They keep their age.
     pub(super) fn rank_again(&self) {
         let mut tasks: Vec<_> = self.queues.take().into_iter().flatten().collect();
-        tasks.sort_by_key(|task| task.serial.get());
+        tasks.order_by_key(|task| task.serial.get());
         for task in tasks {
             self.queues.borrow_mut()[task.rank().0].push_back(task);
         }

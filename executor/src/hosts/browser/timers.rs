@@ -3,7 +3,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     time::Duration,
 };
 
@@ -15,7 +14,7 @@ use crate::{
     event_loop::{Time, current, now},
     heap::{Gc, Result, Value, traced},
     runtime::{
-        Call, Member, global_object, method,
+        Call, Member, SortedMap, global_object, method,
         observe::{self, Cause, Event},
         throw,
     },
@@ -29,10 +28,10 @@ const CLAMPED_DELAY: u32 = 4;
 #[derive(Default)]
 pub(super) struct Timers {
     /// Every delayed task, by deadline and then by age.
-    waiting: RefCell<BTreeMap<(Time, u64), Gc<Scheduled>>>,
+    waiting: RefCell<SortedMap<(Time, u64), Gc<Scheduled>>>,
     /// How many of them keep the loop alive.
     alive: Cell<usize>,
-    by_id: RefCell<BTreeMap<i32, Gc<Scheduled>>>,
+    by_id: RefCell<SortedMap<i32, Gc<Scheduled>>>,
     last_id: Cell<i32>,
     /// The nesting level of the running task: 0 unless it is a timer.
     pub(super) level: Cell<u8>,
@@ -40,11 +39,11 @@ pub(super) struct Timers {
 
 impl Timers {
     pub(super) fn first(&self) -> Option<Gc<Scheduled>> {
-        self.waiting.borrow().first_key_value().map(|(_, task)| task.clone())
+        self.waiting.borrow().first().map(|(_, task)| task.clone())
     }
 
     pub(super) fn next_deadline(&self) -> Option<Time> {
-        self.waiting.borrow().first_key_value().map(|(&(due, _), _)| due)
+        self.waiting.borrow().first().map(|((due, _), _)| due)
     }
 
     pub(super) fn is_alive(&self) -> bool {
@@ -52,7 +51,7 @@ impl Timers {
     }
 
     pub(super) fn remove(&self, task: &Scheduled) {
-        if self.waiting.borrow_mut().remove(&(task.due.get(), task.serial.get())).is_some() {
+        if self.waiting.borrow_mut().remove((task.due.get(), task.serial.get())).is_some() {
             self.alive.set(self.alive.get() - usize::from(task.keeps_alive));
         }
     }
@@ -105,7 +104,7 @@ impl Callback {
         browser.timers.level.set(self.level);
         match self.period {
             Some(millis) => self.repeat(browser, task, millis),
-            None => drop(browser.timers.by_id.borrow_mut().remove(&self.id)),
+            None => drop(browser.timers.by_id.borrow_mut().remove(self.id)),
         }
         if !self.function.is_function() {
             return Ok(());
@@ -157,7 +156,7 @@ fn set(call: &Call, repeats: bool) -> Result {
 
 fn clear(call: &Call) -> Result {
     let (id, browser) = (call.arg(0).to_int32()?, browser());
-    let task = browser.timers.by_id.borrow_mut().remove(&id);
+    let task = browser.timers.by_id.borrow_mut().remove(id);
     task.iter().for_each(|task| browser.cancel(task));
     Ok(Value::UNDEFINED)
 }

@@ -1,8 +1,8 @@
 //! The queues of the poll and close phases.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
-use crate::{heap::Job, web::messaging::ports_made};
+use crate::{heap::Job, runtime::SortedMap, web::messaging::ports_made};
 
 /// How many messages a port may deliver in one turn, unless more were waiting when it began.
 const PORT_BATCH: usize = 1000;
@@ -12,7 +12,7 @@ pub(super) struct PollQueues {
     io: VecDeque<Job>,
     /// How many of those belong to this turn.
     io_batch: usize,
-    ports: BTreeMap<u64, VecDeque<Job>>,
+    ports: SortedMap<u64, VecDeque<Job>>,
     /// Ports from this number on were made during this poll phase, and wait for the next.
     first_new_port: u64,
     /// The port being served, and how many more messages it may deliver.
@@ -27,7 +27,10 @@ impl PollQueues {
     }
 
     pub(super) fn push_message(&mut self, port: u64, job: Job) {
-        self.ports.entry(port).or_default().push_back(job);
+        match self.ports.get_mut(port) {
+            Some(messages) => messages.push_back(job),
+            None => self.ports.insert(port, VecDeque::from([job])),
+        }
     }
 
     pub(super) fn push_close(&mut self, job: Job) {
@@ -66,20 +69,20 @@ impl PollQueues {
     #[inline(never)]
     fn next_message(&mut self) -> Option<Job> {
         let (port, allowance) = match self.serving {
-            Some((port, allowance)) if allowance > 0 && self.ports.contains_key(&port) => {
+            Some((port, allowance)) if allowance > 0 && self.ports.contains_key(port) => {
                 (port, allowance)
             }
             served => {
-                let next = self.ports.range(served.map_or(0, |(port, _)| port + 1)..).next();
-                let (&port, messages) = next.filter(|(port, _)| **port < self.first_new_port)?;
+                let next = self.ports.first_from(served.map_or(0, |(port, _)| port + 1));
+                let (port, messages) = next.filter(|(port, _)| *port < self.first_new_port)?;
                 (port, messages.len().max(PORT_BATCH))
             }
         };
         self.serving = Some((port, allowance - 1));
-        let messages = self.ports.get_mut(&port)?;
+        let messages = self.ports.get_mut(port)?;
         let message = messages.pop_front();
         if messages.is_empty() {
-            self.ports.remove(&port);
+            self.ports.remove(port);
         }
         message
     }

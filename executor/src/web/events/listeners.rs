@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::{AbortSignal, TargetHooks, Watch};
 use crate::{
     heap::{Gc, Job, JsStr, Literal, Managed, Obj, Object, Result, Slot, Value, traced},
-    runtime::{Attributes, Table},
+    runtime::{Attributes, Order, Table},
 };
 
 static LISTENERS: Literal = Literal::ascii("listeners").private();
@@ -104,7 +104,7 @@ pub(super) fn snapshot(target: &Object, kind: &JsStr, capture: bool) -> Vec<Gc<L
 pub(super) fn snapshot_all(target: &Object, kind: &JsStr) -> Vec<Gc<Listener>> {
     let mut listeners = snapshot(target, kind, false);
     listeners.extend(snapshot(target, kind, true));
-    listeners.sort_by_key(|listener| listener.serial);
+    listeners.order_by_key(|listener| listener.serial);
     listeners
 }
 

@@ -31,7 +31,9 @@ pub(crate) use self::{
     },
     performance::performance,
     subclasses::{CUSTOM_EVENT, ERROR_EVENT, MESSAGE_EVENT, PROGRESS_EVENT},
-    target::{EVENT_TARGET, HOOKS, TargetHooks, event_handler, target_hooks, this_target},
+    target::{
+        EVENT_TARGET, HOOKS, TargetHooks, event_handler, read_handler, target_hooks, write_handler,
+    },
 };
 use crate::runtime::{Member, class, method, unsupported, value};
 

@@ -11,7 +11,7 @@ use crate::{
     console::shows,
     event_loop::{read_clock, time_origin},
     heap::{Native, Obj, Object, Result, Value, lit, traced},
-    runtime::{Call, Class, RealmSlot, array_of, getter, method, unsupported},
+    runtime::{Call, Class, Order, RealmSlot, array_of, getter, method, unsupported},
     web::messaging::structured_clone,
 };
 
@@ -140,7 +140,7 @@ fn entries(call: &Call, name: &Value, kind: &Value) -> Result {
         name.as_ref().is_none_or(|name| *name == entry.name)
             && kind.as_ref().is_none_or(|kind| kind == entry.kind)
     });
-    entries.sort_by(|left, right| left.start.total_cmp(&right.start));
+    entries.order_by(|left, right| left.start.total_cmp(&right.start));
     Ok(array_of(entries))
 }
 

@@ -4,11 +4,11 @@ use super::{
     AbortSignal, Event, Flag, ListenerOptions, add_listener,
     arguments::{self, is_node, option},
     dom_throw, interface,
-    listeners::remove_listener,
+    listeners::{handler, remove_listener, set_handler},
 };
 use crate::{
     console::errors::coded,
-    heap::{Gc, Literal, Managed, Obj, Object, Result, Value, lit, traced},
+    heap::{Gc, Literal, Managed, Obj, Object, Result, Units, Value, lit, traced},
     runtime::{Call, Class, ErrorKind, global_object, method},
 };
 
@@ -52,19 +52,31 @@ macro_rules! event_handler {
     ($kind:literal) => {{
         use $crate::{
             heap::lit,
-            runtime::Member,
-            web::events::{handler, set_handler, this_target},
+            runtime::{FunctionInfo, Member},
+            web::events::{read_handler, write_handler},
         };
-        Member::getter(lit!(concat!("on", $kind)), lit!(concat!("get on", $kind)), |call| {
-            Ok(handler(&this_target(call)?, $kind))
-        })
-        .with_setter(lit!(concat!("set on", $kind)), |call| {
-            set_handler(&this_target(call)?, $kind, call.arg(0));
-            Ok($crate::heap::Value::UNDEFINED)
-        })
+        Member::getter(lit!(concat!("on", $kind)), lit!(concat!("get on", $kind)), read_handler)
+            .with_setter(
+                &const { FunctionInfo::native(lit!(concat!("set on", $kind)), 1, write_handler) },
+            )
     }};
 }
 pub(crate) use {event_handler, target_hooks};
+
+/// The type of event, from the name of the accessor that is running.
+fn handled_kind(call: &Call) -> &'static str {
+    let Units::Ascii(name) = call.callee.info.name.units() else { unreachable!("`lit!` is ASCII") };
+    &name["get on".len()..]
+}
+
+pub(crate) fn read_handler(call: &Call) -> Result {
+    Ok(handler(&this_target(call)?, handled_kind(call)))
+}
+
+pub(crate) fn write_handler(call: &Call) -> Result {
+    set_handler(&this_target(call)?, handled_kind(call), call.arg(0));
+    Ok(Value::UNDEFINED)
+}
 
 pub(crate) static EVENT_TARGET: Class = interface!("EventTarget", 0, |call| Ok(Obj::new(
     call.new_prototype(&EVENT_TARGET)?,

@@ -5,7 +5,7 @@
 
 use std::{
     cell::{Cell, OnceCell, RefCell},
-    collections::{BTreeMap, VecDeque},
+    collections::VecDeque,
 };
 
 use super::{
@@ -17,7 +17,7 @@ use crate::{
     event_loop::{KeepAlive, Source, at_end, labelled, queue_task},
     heap::{Job, Native, Obj, Object, Result, Value, traced},
     runtime::{
-        closure_job,
+        SortedMap, closure_job,
         observe::{Cause, Work},
         realm_local,
     },
@@ -53,8 +53,8 @@ traced!(Port { twin, audience });
 #[derive(Default)]
 struct Ports {
     count: Cell<u64>,
-    distant: RefCell<BTreeMap<u64, Obj<Port>>>,
-    referenced: RefCell<BTreeMap<u64, KeepAlive>>,
+    distant: RefCell<SortedMap<u64, Obj<Port>>>,
+    referenced: RefCell<SortedMap<u64, KeepAlive>>,
     closes_at_end: OnceCell<()>,
 }
 
@@ -85,12 +85,12 @@ pub(super) fn hang_up() {
 /// Whether a port keeps this loop alive for the sake of another loop's messages.
 pub(super) fn awaits_other_loops() -> bool {
     let ports = realm_local::<Ports>();
-    ports.referenced.borrow().keys().any(|number| ports.distant.borrow().contains_key(number))
+    ports.referenced.borrow().iter().any(|(number, _)| ports.distant.borrow().contains_key(number))
 }
 
 /// A letter has reached the mailbox of the port `number`, which may have moved on since.
 pub(super) fn collect_letter(number: u64) {
-    let port = realm_local::<Ports>().distant.borrow().get(&number).cloned();
+    let port = realm_local::<Ports>().distant.borrow().get(number).cloned();
     if let Some((letter, port)) = port.and_then(|port| Some((port.take_from_mailbox()?, port))) {
         port.accept(letter);
     }
@@ -124,7 +124,7 @@ impl Port {
     }
 
     pub(super) fn is_referenced(&self) -> bool {
-        realm_local::<Ports>().referenced.borrow().contains_key(&self.number)
+        realm_local::<Ports>().referenced.borrow().contains_key(self.number)
     }
 
     /// Sets whether it keeps the loop alive.
@@ -132,10 +132,12 @@ impl Port {
         let ports = realm_local::<Ports>();
         let mut referenced = ports.referenced.borrow_mut();
         if is_referenced && !self.is_closed() {
-            let keep_alive = || KeepAlive::new("an open MessagePort with a listener");
-            referenced.entry(self.number).or_insert_with(keep_alive);
+            if !referenced.contains_key(self.number) {
+                referenced
+                    .insert(self.number, KeepAlive::new("an open MessagePort with a listener"));
+            }
         } else {
-            referenced.remove(&self.number);
+            referenced.remove(self.number);
         }
     }
 
@@ -180,7 +182,7 @@ impl Port {
     fn retire(&self) {
         self.is_closed.set(true);
         self.set_referenced(false);
-        realm_local::<Ports>().distant.borrow_mut().remove(&self.number);
+        realm_local::<Ports>().distant.borrow_mut().remove(self.number);
     }
 
     fn disconnect(&self) {

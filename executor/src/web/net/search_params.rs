@@ -8,7 +8,7 @@ use super::pairs::{ITERATION, Pairs, read_pairs};
 use crate::{
     console::{self, errors::coded},
     heap::{Native, Obj, Result, Value, traced},
-    runtime::{Call, Class, ErrorKind, array_of, getter, method},
+    runtime::{Call, Class, ErrorKind, Order, array_of, getter, method},
     web::events::{
         arguments::{is_node, require, type_error},
         interface,
@@ -62,7 +62,7 @@ pub(crate) static SEARCH_PARAMS: Class =
             .map_or(Value::NULL, Value::from))),
         method!("getAll", 1, |call| Ok(array_of(values(call)?))),
         method!("sort", 0, |call| change(call, |list| {
-            list.sort_by(|left, right| left.0.encode_utf16().cmp(right.0.encode_utf16()));
+            list.order_by(|left, right| left.0.encode_utf16().cmp(right.0.encode_utf16()));
         })),
         method!("toString", 0, |call| Ok(call.receiver::<SearchParams>()?.serialize().into())),
         console::prints!(print),

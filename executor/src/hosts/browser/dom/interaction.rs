@@ -5,7 +5,7 @@ use crate::{
     event_loop::report_exception,
     heap::{Obj, Object, Result, Value, lit},
     hosts::browser::ui_events::{INPUT_EVENT, MOUSE_EVENT, POINTER_EVENT, SUBMIT_EVENT},
-    runtime::{Class, ErrorKind, global_object},
+    runtime::{Class, ErrorKind, Order, global_object},
     web::events::{EVENT, Event, Flag},
 };
 
@@ -177,7 +177,7 @@ fn next_in_tab_order(current: &Element) -> Option<Element> {
         .descendant_elements()
         .filter(|stop| stop.is_focusable() && stop.tab_index() >= 0)
         .collect();
-    stops.sort_by_key(|stop| (stop.tab_index() == 0, stop.tab_index()));
+    stops.order_by_key(|stop| (stop.tab_index() == 0, stop.tab_index()));
     stops.get(stops.iter().position(|stop| stop == current).map_or(0, |index| index + 1)).cloned()
 }
 

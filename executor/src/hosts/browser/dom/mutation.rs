@@ -2,7 +2,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     rc::Rc,
 };
 
@@ -11,7 +10,7 @@ use crate::{
     event_loop::report_exception,
     heap::{JsStr, Literal, Native, Obj, Result, Value, lit, traced},
     runtime::{
-        Attributes, Call, Class, array_of, closure_job, getter, method,
+        Attributes, Call, Class, Order, SortedMap, array_of, closure_job, getter, method,
         microtasks::queue_microtask_as,
         observe::{Cause, Work},
         realm_local,
@@ -28,7 +27,7 @@ struct Deliveries {
     is_used: Cell<bool>,
     observers_made: Cell<u64>,
     /// Whom the queued microtask serves. Chromium goes by the order of creation.
-    pending: RefCell<BTreeMap<u64, Obj<Observer>>>,
+    pending: RefCell<SortedMap<u64, Obj<Observer>>>,
 }
 
 struct Observer {
@@ -102,7 +101,7 @@ impl Deliveries {
 }
 
 fn deliver() -> Result<()> {
-    for observer in realm_local::<Deliveries>().pending.take().into_values() {
+    for observer in realm_local::<Deliveries>().pending.take().values() {
         observer.unregister(&observer.removed_subtrees, |registration| registration.is_transient);
         let records = observer.records.take();
         if !records.is_empty() {
@@ -135,19 +134,21 @@ fn record(
     if !deliveries.is_used.get() {
         return;
     }
-    let mut interested = BTreeMap::new();
+    let mut interested = Vec::new();
     for node in target.ancestry() {
         for Registration { observer, options, .. } in node.registrations.borrow().iter() {
             if let Some(wants_old) =
                 interest(options).filter(|_| options.subtree || node == *target)
             {
-                interested.entry(observer.serial).or_insert_with(|| (observer.clone(), false)).1 |=
-                    wants_old;
+                interested.push((observer.clone(), wants_old));
             }
         }
     }
     let Some(record) = (!interested.is_empty()).then(make) else { return };
-    for (observer, wants_old) in interested.into_values() {
+    // One record for each observer, with the old value if any of its registrations wants that.
+    interested.order_by_key(|(observer, wants_old)| (observer.serial, !wants_old));
+    interested.dedup_by_key(|(observer, _)| observer.serial);
+    for (observer, wants_old) in interested {
         let record =
             Record { old_value: record.old_value.clone().filter(|_| wants_old), ..record.clone() };
         observer.records.borrow_mut().push(Obj::new(RECORD.prototype(), record));

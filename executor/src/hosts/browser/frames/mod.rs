@@ -5,7 +5,6 @@ mod timing;
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     time::Duration,
 };
 
@@ -16,7 +15,7 @@ use crate::{
     event_loop::{Time, flush_output, now, run_callback, unlabelled},
     heap::{Job, Result, Value},
     runtime::{
-        Call, Member, closure_job, is_halted, method,
+        Call, Member, SortedMap, closure_job, is_halted, method,
         observe::{self, Cause, Event, Queue, Work},
     },
     web::events::arguments,
@@ -25,7 +24,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Frames {
     timing: Timing,
-    callbacks: RefCell<BTreeMap<i32, Request>>,
+    callbacks: RefCell<SortedMap<i32, Request>>,
     last_id: Cell<i32>,
     /// What is running, and since when, if a frame was wanted then.
     running: Cell<Option<(Origin, Option<Time>)>>,
@@ -115,13 +114,7 @@ impl Browser {
     /// The callbacks are those waiting now, less any that are cancelled meanwhile.
     fn run_frame_callbacks(&self, timestamp: Value) {
         let last_id = self.frames.last_id.get();
-        let next = || {
-            let mut callbacks = self.frames.callbacks.borrow_mut();
-            callbacks
-                .first_entry()
-                .filter(|entry| *entry.key() <= last_id)
-                .map(|entry| entry.remove())
-        };
+        let next = || Some(self.frames.callbacks.borrow_mut().pop_first_if(|id| id <= last_id)?.1);
         while let Some(Request { callback, origin, work }) = next().filter(|_| !is_halted()) {
             observe::emit(|| Event::Phase("render"));
             self.frames.note_start(origin);
@@ -159,7 +152,7 @@ fn request(call: &Call) -> Result {
 
 fn cancel(call: &Call) -> Result {
     let id = call.arg(0).to_int32()?;
-    let request = browser().frames.callbacks.borrow_mut().remove(&id);
+    let request = browser().frames.callbacks.borrow_mut().remove(id);
     request.into_iter().for_each(|request| observe::emit(|| Event::Cancelled { id: request.work }));
     Ok(Value::UNDEFINED)
 }

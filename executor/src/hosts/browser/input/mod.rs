@@ -2,13 +2,13 @@
 
 mod keyboard;
 
-use std::{cell::RefCell, collections::BTreeMap, time::Duration};
+use std::{cell::RefCell, time::Duration};
 
 use super::{Origin, browser, dom, ui_events::WHEEL_EVENT, viewport};
 use crate::{
     event_loop::{Arrival, Time, arrive_between, fail, now},
     heap::{Result, lit},
-    runtime::{closure_job, observe::Cause, realm_local},
+    runtime::{SortedMap, closure_job, observe::Cause, realm_local},
     web::events::{Event, Flag},
 };
 
@@ -148,7 +148,7 @@ struct Planned(RefCell<Plan>);
 
 #[derive(Default)]
 struct Plan {
-    inputs: BTreeMap<(Time, u64), Input>,
+    inputs: SortedMap<(Time, u64), Input>,
     serial: u64,
     arrival: Option<Arrival>,
 }
@@ -163,7 +163,7 @@ impl Plan {
 
     fn expect_next(&mut self) {
         self.arrival.take().into_iter().for_each(Arrival::cancel);
-        self.arrival = self.inputs.first_key_value().map(|(&(time, _), input)| {
+        self.arrival = self.inputs.first().map(|((time, _), input)| {
             let (wait, label) = (time - now(), format!("the user's {}", input.action.name()));
             arrive_between(wait, wait, label, move || {
                 realm_local::<Planned>().0.borrow_mut().queue_due(time.max(now()))
@@ -172,8 +172,7 @@ impl Plan {
     }
 
     fn queue_due(&mut self, now: Time) {
-        while let Some(entry) = self.inputs.first_entry().filter(|entry| entry.key().0 <= now) {
-            let ((time, _), mut input) = entry.remove_entry();
+        while let Some(((time, _), mut input)) = self.inputs.pop_first_if(|(time, _)| time <= now) {
             let (action, left) = (input.action.next(), input.count);
             browser().queue(
                 Origin::new(Cause::Input, action.name()),

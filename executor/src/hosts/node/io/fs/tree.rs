@@ -16,7 +16,7 @@ use super::{
 use crate::{
     heap::{Result, Value, lit},
     hosts::node::io::encoding::Encoding,
-    runtime::{array_of, throw},
+    runtime::{Order, array_of, throw},
 };
 
 fn text(path: &Path) -> Result {
@@ -38,7 +38,7 @@ fn list(root: &Path, is_recursive: bool) -> Attempt<Vec<(PathBuf, f64)>> {
     while let Some((folder, prefix)) = folders.pop_front() {
         let mut scan = || {
             let mut entries = fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()?;
-            entries.sort_by_cached_key(fs::DirEntry::file_name);
+            entries.order_by_key(fs::DirEntry::file_name);
             for entry in entries {
                 let path = prefix.join(entry.file_name());
                 if is_recursive && entry.file_type()?.is_dir() {

@@ -6,7 +6,7 @@ use crate::console::errors::validate_function;
 use crate::console::{Options, emit_warning, inspect_with};
 use crate::heap::{Literal, Obj, Object, Result, Value, lit};
 use crate::runtime::{
-    Array, Attributes, Call, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, Intrinsic, Key,
+    Array, Attributes, Call, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, Intrinsic, Key, Order,
     Preset, array_of, get_cached,
 };
 
@@ -224,7 +224,7 @@ pub(super) fn remove_all(call: &Call) -> Result {
         None => keys_of(emitter)?,
     };
     // Those who listen for removals go last, and so hear of all the others.
-    names.sort_by_key(|name| name.is(lit!("removeListener")));
+    names.order_by_key(|name| name.is(lit!("removeListener")));
     for name in &names {
         if is_heard {
             let name = call.args.first().cloned().unwrap_or_else(|| name.to_value());
