@@ -62,7 +62,7 @@ pub fn collect() {
         return;
     }
     let mut tracer = Tracer { pass: Pass::Subtract, reached: Vec::new(), visited: 0 };
-    let with_data = subtract(&mut tracer);
+    let Census { with_data, with_text } = subtract(&mut tracer);
 
     (tracer.pass, tracer.visited) = (Pass::Reach, 0);
     let mut live_cells = 0;
@@ -79,7 +79,7 @@ pub fn collect() {
         reach(cell, &mut tracer, |cell| to_empty.push(unsafe { CellRef::retain(cell) }));
     }
     // A heap that is mostly alive is likely to stay so: look at it less often.
-    let growth = if sweep() + to_empty.len() < live_cells / 8 { 3 } else { 1 };
+    let growth = if sweep(with_text) + to_empty.len() < live_cells / 8 { 3 } else { 1 };
     tracer.pass = Pass::Clear;
     to_empty.iter().for_each(|cell| visit_children(cell.pointer(), &mut tracer));
     drop(to_empty);
@@ -133,17 +133,34 @@ unsafe fn visit_if_simple(cell: NonNull<Header>, mut visit: impl FnMut(&CellRef)
     }
 }
 
-/// Takes away the counts that cells hold of each other, and lists the cells that are not simple.
-fn subtract(tracer: &mut Tracer) -> Vec<NonNull<Header>> {
-    let mut with_data = Vec::new();
-    for_each_traced(|cell, _| {
-        // SAFETY: the cell is traced, and only counts change.
-        if !unsafe { visit_if_simple(cell, |child| child.header().uncount_if_traced()) } {
-            visit_children(cell, tracer);
-            with_data.push(cell);
-        }
-    });
-    with_data
+/// The cells that [`sweep`] cannot just free.
+#[derive(Default)]
+struct Census {
+    /// Those that are not simple.
+    with_data: Vec<NonNull<Header>>,
+    /// Simple ones that hold strings or symbols.
+    with_text: Vec<NonNull<Header>>,
+}
+
+/// Takes away the counts that traced cells hold of each other.
+fn subtract(tracer: &mut Tracer) -> Census {
+    let mut census = Census::default();
+    for_each_traced(
+        #[inline(always)]
+        |cell, _| {
+            let mut has_text = false;
+            // SAFETY: the cell is traced, and only counts change.
+            if !unsafe {
+                visit_if_simple(cell, |child| has_text |= !child.header().uncount_if_traced())
+            } {
+                visit_children(cell, tracer);
+                census.with_data.push(cell);
+            } else if has_text {
+                census.with_text.push(cell);
+            }
+        },
+    );
+    census
 }
 
 /// Marks all that `start` leads to, gives back the counts that those cells hold, and tells `found` of each.
@@ -160,35 +177,41 @@ fn reach(start: NonNull<Header>, tracer: &mut Tracer, mut found: impl FnMut(NonN
 
 /// Unmarks the marked cells, frees the others, and returns how many those were. They are all simple, and only they
 /// refer to each other. Their counts of traced cells have been taken away already, which leaves their strings.
-fn sweep() -> usize {
-    let (mut freed, mut strings, mut large) = (0, Vec::new(), Vec::new());
-    for_each_traced(|cell, header| {
-        let size_class = header.size_class.get();
-        if size_class & MARK != 0 {
-            return header.size_class.set(size_class & !MARK);
-        }
-        freed += 1;
-        // SAFETY: nothing uses the cell again, and its counts of strings move. A child that was freed before it still
-        // has a kind to read: pages stay until they are trimmed, and large cells go last.
+fn sweep(with_text: Vec<NonNull<Header>>) -> usize {
+    let (mut freed, mut text, mut large) = (0, Vec::new(), Vec::new());
+    for cell in with_text {
+        // SAFETY: no cell has been freed yet. These are about to be, without being dropped, so their counts can move.
         unsafe {
-            visit_if_simple(cell, |child| {
-                let kind = (&raw const (*child.pointer().as_ptr()).kind).read();
-                if kind != Kind::Free && !kind.is_traced() {
-                    strings.push(std::ptr::read(child));
-                }
-            });
-            if header.kind != Kind::Env {
-                cell.cast::<Base>().as_ref().free_spill();
-            }
-            match size_class {
-                pages::LARGE => large.push(cell),
-                _ => pages::free(cell.cast(), size_class),
+            if cell.as_ref().size_class.get() & MARK == 0 {
+                visit_if_simple(cell, |child| {
+                    text.extend((!child.header().kind.is_traced()).then(|| std::ptr::read(child)));
+                });
             }
         }
-    });
+    }
+    for_each_traced(
+        #[inline(always)]
+        |cell, header| {
+            let size_class = header.size_class.get();
+            if size_class & MARK != 0 {
+                return header.size_class.set(size_class & !MARK);
+            }
+            freed += 1;
+            // SAFETY: nothing uses the cell again. A simple cell is a scope or an object.
+            unsafe {
+                if header.kind != Kind::Env {
+                    cell.cast::<Base>().as_ref().free_spill();
+                }
+                match size_class {
+                    pages::LARGE => large.push(cell),
+                    _ => pages::free(cell.cast(), size_class),
+                }
+            }
+        },
+    );
     // SAFETY: as above.
     large.into_iter().for_each(|cell| unsafe { pages::free(cell.cast(), pages::LARGE) });
-    drop(strings);
+    drop(text);
     freed
 }
 

@@ -29,8 +29,8 @@ pub(super) struct Counts {
     spilled: Cell<bool>,
     pub flags: Cell<u8>,
     pub state: Cell<u8>,
-    /// With no padding, one store writes all the fields.
-    _spare: u8,
+    /// For a prototype: the most slots that objects inheriting from it have turned out to need, within limits.
+    pub heirs_need: Cell<u8>,
     /// How many unchanging values follow the cell.
     captures: u16,
 }
@@ -75,6 +75,13 @@ impl Base {
 
     #[cold]
     pub extern "C" fn grow(&self) {
+        /// More would waste too much where only a few of the objects need them.
+        const MOST_FORESEEN: u8 = 32;
+        // SAFETY: the reference ends here.
+        if let Some(prototype) = unsafe { self.parent() }.filter(|_| !self.counts.spilled.get()) {
+            let need = self.counts.len.get().saturating_add(1).min(MOST_FORESEEN);
+            prototype.counts.heirs_need.set(prototype.counts.heirs_need.get().max(need));
+        }
         let capacity = self.counts.capacity.get().saturating_mul(2).max(4);
         assert!(
             capacity > self.counts.len.get(),

@@ -83,6 +83,21 @@ impl Object {
         self.0.header().shape.set(shape);
     }
 
+    /// How many slots to give a new object that has this one as its prototype. It rises while such objects outgrow theirs.
+    #[inline(always)]
+    pub(crate) fn slots_for_heirs(&self) -> u8 {
+        self.base().counts.heirs_need.get()
+    }
+
+    /// Whether `ancestor` is among the object's prototypes.
+    #[inline]
+    pub(crate) fn inherits_from(&self, ancestor: &Object) -> bool {
+        // SAFETY: no other code runs during the walk.
+        let mut chain =
+            std::iter::successors(Some(self.base()), |holder| unsafe { holder.parent() });
+        chain.any(|holder| holder.prototype.bits() == ancestor.bits())
+    }
+
     /// Bits that the property code keeps.
     #[inline(always)]
     pub(crate) fn flags(&self) -> &Cell<u8> {

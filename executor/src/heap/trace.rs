@@ -46,11 +46,13 @@ impl Kind {
 }
 
 impl Header {
+    /// Returns whether it is.
     #[inline]
-    pub(super) fn uncount_if_traced(&self) {
+    pub(super) fn uncount_if_traced(&self) -> bool {
         if self.kind.is_traced() {
             self.count.set(self.count.get().wrapping_sub(1));
         }
+        self.kind.is_traced()
     }
 
     /// Returns whether the cell was unmarked.
@@ -75,7 +77,7 @@ impl Trace for Value {
         let Some(cell) = self.cell() else { return };
         let header = cell.header();
         match tracer.pass {
-            Pass::Subtract => header.uncount_if_traced(),
+            Pass::Subtract => _ = header.uncount_if_traced(),
             Pass::Reach if header.kind.is_traced() => {
                 header.count.set(header.count.get().wrapping_add(1));
                 if header.mark() {

@@ -222,6 +222,7 @@ pub fn get_then(cache: &Cache, target: &Value, at: At) -> Result {
 }
 
 /// The original `then` with handlers to keep, whatever has happened to `this` since [`get_then`].
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn call_then(this: &Value, on_fulfilled: Value, on_rejected: Value) -> Result {
     match this.as_plain_promise() {
         Some(promise) => Ok(promise.then(on_fulfilled, on_rejected).into()),

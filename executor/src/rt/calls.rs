@@ -202,19 +202,18 @@ pub fn callee_of(frame: &Channel) -> &Obj<Function> {
     frame.callee().as_function().expect("a running coroutine has a function")
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn sloppy_this(call: &Call) -> Value {
-    call.this
-        .as_object()
-        .cloned()
-        .unwrap_or_else(|| {
-            if call.this.is_nullish() {
-                global_object()
-            } else {
-                call.this.to_object().unwrap_or_else(|_| global_object())
-            }
-        })
+    #[inline(never)]
+    fn for_primitive(this: &Value) -> Value {
+        if this.is_nullish() {
+            global_object()
+        } else {
+            this.to_object().unwrap_or_else(|_| global_object())
+        }
         .into()
+    }
+    if call.this.as_object().is_some() { call.this.clone() } else { for_primitive(call.this) }
 }
 
 pub fn rest(call: &Call, from: usize) -> Value {

@@ -1,6 +1,6 @@
 //! Array literals, and loops over items and keys. A hole stands for "no more".
 
-use crate::heap::{Gc, Object, Result, Value, lit};
+use crate::heap::{Gc, Kind, Object, Result, Value, lit};
 use crate::promise::AsyncIteration;
 use crate::runtime::{Array, At, Attributes, Iteration, Keys, RealmSlot, as_whole, rarely};
 
@@ -33,6 +33,16 @@ pub fn append_spread(array: &Value, iterable: &Value, name: &str) -> Result<()> 
         return Ok(());
     }
     append_remaining(array, &Iteration::start(iterable, name)?)
+}
+
+/// An array of what `iterable` gives, for a call that will copy it at once.
+#[inline]
+pub fn spread_alone(iterable: Value, name: &str) -> Result {
+    if iterable.iterates_as_array() {
+        return Ok(iterable);
+    }
+    let gathered = array([]);
+    append_spread(&gathered, &iterable, name).map(|()| gathered)
 }
 
 /// The strings of a tagged template: one frozen array for each place in the source.
@@ -95,6 +105,12 @@ pub fn next_or_undefined(iteration: &Value, count: f64, at: At) -> Result {
     next_item(iteration, count, at).map(|item| if item.is_hole() { Value::UNDEFINED } else { item })
 }
 
+/// The next item of a pattern's array literal, which is `listed` unless there is an iteration.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn next_or_listed(iteration: &Value, listed: Value, at: At) -> Result {
+    if iteration.is_hole() { Ok(listed) } else { next_or_undefined(iteration, 0.0, at) }
+}
+
 pub fn remaining_items(iteration: &Value) -> Result {
     let rest = array([]);
     append_remaining(&rest, iteration_in(iteration)).map(|()| rest)
@@ -108,7 +124,7 @@ pub fn close(iteration: &Value, threw: bool) -> Result<()> {
         let closed = iteration_in(iteration).close();
         closed.or_else(|thrown| if threw && !thrown.is_halt() { Ok(()) } else { Err(thrown) })
     }
-    if iteration.as_object().is_some() { Ok(()) } else { close_iterator(iteration, threw) }
+    if iteration.kind() == Some(Kind::Internal) { close_iterator(iteration, threw) } else { Ok(()) }
 }
 
 /// The item in an async iterator's result.

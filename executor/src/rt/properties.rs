@@ -15,9 +15,13 @@ pub fn get(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Resu
 /// As [`get`], for a property that is about to be called.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get_method(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
+    #[inline(never)]
+    fn otherwise(cache: &Cache, target: &Value, key: &'static Literal) -> Result {
+        cache.on_string(target).map_or_else(|| cache.get_method(target, key), Ok)
+    }
     let Some(value) = cache.near(target) else {
         rarely(at);
-        return cache.get_method(target, key);
+        return otherwise(cache, target, key);
     };
     Ok(value)
 }
@@ -33,29 +37,31 @@ pub fn set(
 ) -> Result<()> {
     let Some(value) = cache.try_overwrite(target, value) else { return Ok(()) };
     rarely(at);
-    cache.add_or_set(target, key, value, is_strict)
+    cache.set(target, key, value, is_strict)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn get_fixed_private(cache: &Cache, target: &Value, name: &'static Literal, at: At) -> Result {
-    let Some(value) = cache.own(target) else {
+pub fn get_private(cache: &Cache, target: &Value, name: &Value, at: At) -> Result {
+    let Some(value) = name.as_literal().and_then(|_| cache.own(target)) else {
         rarely(at);
-        return cache.learn_private(target, name);
+        return cache.get_private(target, name);
     };
     Ok(value)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn set_fixed_private(
+pub fn set_private(
     cache: &Cache,
     target: &Value,
-    name: &'static Literal,
+    name: &Value,
     value: Value,
     at: At,
 ) -> Result<()> {
-    let Some(value) = cache.try_overwrite(target, value) else { return Ok(()) };
+    let unstored =
+        if name.as_literal().is_some() { cache.try_overwrite(target, value) } else { Some(value) };
+    let Some(value) = unstored else { return Ok(()) };
     rarely(at);
-    cache.learn_private_write(target, name, value)
+    cache.set_private(target, name, value)
 }
 
 #[inline(always)]
@@ -90,7 +96,7 @@ fn get_by_key(target: &Value, key: &Value) -> Result {
     target.get_quickly(&key_for(target, key)?)
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn set_at(target: &Value, key: &Value, value: Value, is_strict: bool, at: At) -> Result<()> {
     let unstored = match element(target, key) {
         Some((array, index)) => array.try_store(index, value),

@@ -1,6 +1,6 @@
 //! Inline caches: each property access in a program remembers the shapes that it last met.
 //!
-//! A cache is one atomic word, so that threads running the same script can share it. It records only shapes, and checks
+//! Each entry is one atomic word, so that threads running the same script can share it. It records only shapes, and checks
 //! the shape of each prototype that it passes, so nothing ever has to invalidate it.
 
 use std::cell::Cell;
@@ -10,10 +10,10 @@ use super::shape::{self, EXOTIC, GUARDED_KEYS};
 use super::{Accessor, Attributes, Intrinsic, Key, Property};
 use crate::heap::{InlineLocal, Literal, Object, Result, ShapeGuess, ShapeId, Value, lit};
 
-/// What one property access has learned.
-pub struct Cache(ShapeGuess);
+/// What one property access has learned, newest first. Only that one is tried inline.
+pub struct Cache([ShapeGuess; 4]);
 
-/// The contents of a [`Cache`]: a shape, a slot, how to use them, and two more shapes.
+/// One case in a [`Cache`]: a shape, a slot, how to use them, and two more shapes.
 #[derive(Clone, Copy)]
 struct Entry(u64);
 
@@ -65,6 +65,19 @@ impl Entry {
         }
     }
 
+    /// What a write of `key` has just done to `target`, whose shape was `before`, if that was to set or add a plain property.
+    fn for_write(before: ShapeId, target: &Value, key: &'static Literal) -> Option<Entry> {
+        let after = shape::get(target.shape());
+        let (slot, attributes) = after.find(&Key::from_canonical(key.into()))?;
+        if before == target.shape() {
+            return attributes.is_plain_writable().then(|| Entry::new([before, 0, 0], slot, OWN));
+        }
+        let is_plain = attributes == Attributes::ALL || (key.is_private() && attributes.is_plain());
+        let added_last = after.parent == before && slot + 1 == after.fields.len();
+        (is_plain && added_last && after.root != EXOTIC)
+            .then(|| Entry::new([before, target.shape(), 0], slot, ADD))
+    }
+
     /// Finds `key` by shapes alone, or gives `None` if they do not settle where it is.
     fn resolve(object: &Object, key: &'static Literal) -> Option<Entry> {
         let mut shapes = [0; 3];
@@ -96,7 +109,7 @@ fn is_time_to_learn(cache: &Cache) -> bool {
     thread_local! {
         static MISSES: Cell<u32> = const { Cell::new(0) };
     }
-    cache.0.get() == ShapeGuess::NONE
+    cache.0[3].get() == ShapeGuess::NONE
         || MISSES
             .with_inline(|misses| misses.replace(misses.get().wrapping_add(1)))
             .is_multiple_of(13)
@@ -111,12 +124,32 @@ impl Default for Cache {
 impl Cache {
     /// A cache that has seen nothing.
     pub const fn new() -> Cache {
-        Cache(ShapeGuess::new())
+        Cache([const { ShapeGuess::new() }; 4])
     }
 
     #[inline(always)]
     fn entry_for<'v>(&self, target: &'v Value) -> Option<(&'v Object, Entry)> {
-        self.0.matching(target).map(|(object, word)| (object, Entry(word)))
+        self.0[0].matching(target).map(|(object, word)| (object, Entry(word)))
+    }
+
+    /// The first result that `apply` gives for an entry with the shape of `object`.
+    #[inline(always)]
+    fn find<R>(&self, object: &Object, mut apply: impl FnMut(Entry) -> Option<R>) -> Option<R> {
+        let shape = object.shape();
+        self.0
+            .iter()
+            .map(ShapeGuess::get)
+            .filter(|&word| word as ShapeId == shape)
+            .find_map(|word| apply(Entry(word)))
+    }
+
+    /// Keeps a new case. If there was none to be found, the cache counts as full, so that it does not try at every miss.
+    fn learn(&self, entry: Option<Entry>) {
+        let Some(entry) = entry else { return self.0[3].set(ShapeGuess::NONE | 1 << 16) };
+        if self.0.iter().all(|known| known.get() != entry.0) {
+            (1..self.0.len()).rev().for_each(|older| self.0[older].set(self.0[older - 1].get()));
+            self.0[0].set(entry.0);
+        }
     }
 
     /// The cache's key on `target`, if it has been found to be an own data property for that shape.
@@ -148,48 +181,61 @@ impl Cache {
     /// As [`Cache::get`], out of line, for a property that is usually inherited.
     #[inline(never)]
     pub fn get_method(&self, target: &Value, key: &'static Literal) -> Result {
-        let Some((object, entry)) = self.entry_for(target) else {
-            return self.get_for_other_shape(target, key);
-        };
-        match entry.read(object) {
-            Some(stored) if entry.mode() < INDIRECT => Ok(stored),
-            Some(stored) => read_indirect(stored, key, target),
-            None => self.get_slowly(object, key, target),
+        match target.as_object() {
+            Some(object) => self.get_from(object, key, target),
+            None => self.get_for_primitive(target, key),
+        }
+    }
+
+    #[inline(always)]
+    fn get_from(&self, object: &Object, key: &'static Literal, receiver: &Value) -> Result {
+        match self.find(object, |entry| Some((entry.read(object)?, entry.mode()))) {
+            Some((stored, ..INDIRECT)) => Ok(stored),
+            Some((stored, _)) => read_indirect(stored, key, receiver),
+            None => self.get_slowly(object, key, receiver),
         }
     }
 
     #[inline(never)]
-    fn get_for_other_shape(&self, target: &Value, key: &'static Literal) -> Result {
-        if let Some(object) = target.as_object() {
-            return self.get_slowly(object, key, target);
-        }
+    fn get_for_primitive(&self, target: &Value, key: &'static Literal) -> Result {
         let prototype = match target.as_string() {
             Some(_) if key.units() == lit!("length").units() => None,
             Some(_) => Some(Intrinsic::StringPrototype.get()),
             None => target.primitive_prototype(),
         };
         match prototype {
-            Some(prototype) => {
-                self.own(&prototype).map_or_else(|| self.get_slowly(&prototype, key, target), Ok)
-            }
+            Some(prototype) => self.get_from(&prototype, key, target),
             None => target.get_key(&Key::from_canonical(key.into())),
         }
     }
 
+    /// As [`Cache::near`], for a string and a key other than `length`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn on_string(&self, target: &Value) -> Option<Value> {
+        target.as_string().and_then(|_| self.own(&Intrinsic::StringPrototype.get()))
+    }
+
     #[inline(never)]
     fn get_slowly(&self, object: &Object, key: &'static Literal, receiver: &Value) -> Result {
-        if let Some(entry) = is_time_to_learn(self).then(|| Entry::resolve(object, key)).flatten() {
-            self.0.set(entry.0);
+        if is_time_to_learn(self) {
+            self.learn(Entry::resolve(object, key));
         }
         object.get_for(&Key::from_canonical(key.into()), receiver)
     }
 
-    pub(super) fn learn_own(&self, target: &Value, key: &Key) {
-        if let Some((slot, _)) =
-            shape::get(target.shape()).find(key).filter(|(_, attributes)| attributes.is_plain())
-        {
-            self.0.set(Entry::new([target.shape(), 0, 0], slot, OWN).0);
-        }
+    /// As [`Cache::own`] with every entry. It learns the case if it is new.
+    pub(super) fn own_or_learn(&self, target: &Value, key: &'static Literal) -> Option<Value> {
+        let object = target.as_object()?;
+        self.find(object, |entry| object.try_slot(entry.slot_in(OWN))).or_else(|| {
+            let Location::Slot(slot, attributes) = locate(object.shape(), key) else { return None };
+            let entry = attributes
+                .is_plain()
+                .then(|| Entry::new([object.shape(), 0, 0], slot.into(), OWN))?;
+            if is_time_to_learn(self) {
+                self.learn(Some(entry));
+            }
+            object.try_slot(entry.slot())
+        })
     }
 
     /// Overwrites the own property that the last write did, if `target` has that shape. If not, gives the value back.
@@ -201,16 +247,16 @@ impl Cache {
         }
     }
 
-    /// Adds the property that the last write did, if `target` has that shape and no prototype has the bit `guard`.
-    /// If not, gives the value back.
+    /// Repeats an earlier write that applies to `target`. An addition does only if no prototype has the bit `guard`.
+    /// If none does, gives the value back.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn try_add(&self, target: &Value, guard: u64, value: Value) -> Option<Value> {
-        match self.entry_for(target) {
-            Some((object, entry))
-                if entry.mode() == ADD
-                    && object.flags().get() == 0
-                    && (guard == 0 || object.inherited_bits(&GUARDED_KEYS) & guard == 0) =>
-            {
+    fn try_write(&self, target: &Value, guard: u64, value: Value) -> Option<Value> {
+        let Some(object) = target.as_object().filter(|object| object.flags().get() == 0) else {
+            return Some(value);
+        };
+        match self.find(object, Some) {
+            Some(entry) if entry.mode() == OWN => object.try_set_slot(entry.slot(), value),
+            Some(entry) if guard == 0 || object.inherited_bits(&GUARDED_KEYS) & guard == 0 => {
                 object.set_shape(entry.shape(1));
                 object.push_slot(value);
                 None
@@ -219,33 +265,36 @@ impl Cache {
         }
     }
 
-    /// Runs `write`, and remembers what it did to `target` if that was to set or add a plain property.
-    pub(super) fn learn_write(
+    /// Does `write`, which asks no prototype, or repeats what it has done to an object of the same shape.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn write_own(
         &self,
         target: &Value,
-        key: &Key,
-        write: impl FnOnce() -> Result<()>,
+        key: &'static Literal,
+        value: Value,
+        write: fn(&Value, &Value, Value) -> Result<()>,
     ) -> Result<()> {
-        let before = target.shape();
-        write()?;
-        let after = shape::get(target.shape());
-        if let Some((slot, attributes)) =
-            after.find(key).filter(|(_, attributes)| attributes.is_plain_writable())
-        {
-            let added_last = after.parent == before
-                && slot + 1 == after.fields.len()
-                && attributes == Attributes::ALL;
-            if before == target.shape() {
-                self.0.set(Entry::new([before, 0, 0], slot, OWN).0);
-            } else if added_last && after.root != EXOTIC {
-                self.0.set(Entry::new([before, target.shape(), 0], slot, ADD).0);
+        #[inline(never)]
+        fn slowly(
+            cache: &Cache,
+            target: &Value,
+            key: &'static Literal,
+            value: Value,
+            write: fn(&Value, &Value, Value) -> Result<()>,
+        ) -> Result<()> {
+            let before = target.shape();
+            write(target, &key.into(), value)?;
+            if is_time_to_learn(cache) {
+                cache.learn(Entry::for_write(before, target, key));
             }
+            Ok(())
         }
-        Ok(())
+        self.try_write(target, 0, value)
+            .map_or(Ok(()), |value| slowly(self, target, key, value, write))
     }
 
     /// `target[key] = value`, where `key` is always the same and is not an index.
-    #[inline]
+    #[inline(never)]
     pub fn set(
         &self,
         target: &Value,
@@ -253,20 +302,7 @@ impl Cache {
         value: Value,
         strict: bool,
     ) -> Result<()> {
-        self.try_overwrite(target, value)
-            .map_or(Ok(()), |value| self.add_or_set(target, key, value, strict))
-    }
-
-    /// The rest of [`Cache::set`], after [`Cache::try_overwrite`].
-    #[inline(never)]
-    pub(crate) fn add_or_set(
-        &self,
-        target: &Value,
-        key: &'static Literal,
-        value: Value,
-        strict: bool,
-    ) -> Result<()> {
-        match self.try_add(target, shape::guard_bit(key), value) {
+        match self.try_write(target, shape::guard_bit(key), value) {
             None => Ok(()),
             Some(value) => self.set_slowly(target, key, value, strict),
         }
@@ -276,22 +312,21 @@ impl Cache {
     fn set_slowly(
         &self,
         target: &Value,
-        key: &'static Literal,
+        literal: &'static Literal,
         value: Value,
         strict: bool,
     ) -> Result<()> {
-        let key = Key::from_canonical(key.into());
+        let key = Key::from_canonical(literal.into());
         if !is_time_to_learn(self) {
             return target.assign(&key, value, strict);
         }
         // A prototype that is still lazy guards every key, which would keep this write slow for good.
-        target
-            .as_object()
-            .into_iter()
-            .flat_map(Object::chain)
-            .skip(1)
-            .for_each(|holder| holder.materialize(Some(&key)));
-        self.learn_write(target, &key, || target.assign(&key, value, strict))
+        let prototypes = target.as_object().into_iter().flat_map(Object::chain).skip(1);
+        prototypes.for_each(|holder| holder.materialize(Some(&key)));
+        let before = target.shape();
+        target.assign(&key, value, strict)?;
+        self.learn(Entry::for_write(before, target, literal));
+        Ok(())
     }
 }
 

@@ -1,6 +1,9 @@
 //! What `class` syntax and object literals need: defining members, fields and private names, and `super`.
 
-use super::{Accessor, Attributes, Cache, Call, Descriptor, Intrinsic, Key, Property, throw};
+use super::{
+    Accessor, Attributes, Cache, Call, Descriptor, Intrinsic, Key, Property, RealmSlot, Symbol,
+    throw,
+};
 use crate::heap::{Literal, Object, Result, Value, lit};
 
 /// What a method definition defines.
@@ -132,8 +135,7 @@ fn private_property(target: &Value, name: &Key, action: &str) -> Result<Property
     }
 }
 
-/// `target.#name`.
-pub fn get_private(target: &Value, name: &Value) -> Result {
+fn get_private(target: &Value, name: &Value) -> Result {
     let name = Key::from_canonical(name.clone());
     match private_property(target, &name, "read")? {
         property if property.accessor().is_some_and(|accessor| accessor.get.is_undefined()) => {
@@ -143,8 +145,7 @@ pub fn get_private(target: &Value, name: &Value) -> Result {
     }
 }
 
-/// `target.#name = value`.
-pub fn set_private(target: &Value, name: &Value, value: Value) -> Result<()> {
+fn set_private(target: &Value, name: &Value, value: Value) -> Result<()> {
     let name = Key::from_canonical(name.clone());
     let property = private_property(target, &name, "write")?;
     match property.accessor() {
@@ -166,31 +167,61 @@ pub fn has_private(target: &Value, name: &Value) -> Result<bool> {
     }
 }
 
+/// Gives an instance, or a class, a private method.
+#[inline(never)]
+pub fn add_private_method(
+    cache: &Cache,
+    target: &Value,
+    name: &Value,
+    function: Value,
+) -> Result<()> {
+    let define = |target: &Value, name: &Value, function| {
+        define_method(target, name, function, Role::Method, false)
+    };
+    match name.as_literal() {
+        Some(name) => cache.write_own(target, name, function, define),
+        None => define(target, name, function),
+    }
+}
+
+/// The name for one evaluation of a class. The first gets `literal`, which shapes and caches can hold.
+pub fn private_name(
+    place: &RealmSlot,
+    literal: &'static Literal,
+    description: &'static Literal,
+) -> Value {
+    let mut is_first = false;
+    place.get_or_init(|| {
+        is_first = true;
+        Object::with_prototype(None)
+    });
+    if is_first { literal.into() } else { Symbol::private_name(description) }
+}
+
 impl Cache {
-    /// [`define_field`] for a key that is always the same.
+    /// [`define_field`] for a key that is the same literal each time, if it is a literal at all.
     #[inline(never)]
-    pub fn define(&self, target: &Value, key: &'static Literal, value: Value) -> Result<()> {
-        #[inline(never)]
-        fn learn(cache: &Cache, target: &Value, key: &'static Literal, value: Value) -> Result<()> {
-            cache.learn_write(target, &key.into(), || define_field(target, &key.into(), value))
+    pub fn define(&self, target: &Value, key: &Value, value: Value) -> Result<()> {
+        match key.as_literal() {
+            Some(key) => self.write_own(target, key, value, define_field),
+            None => define_field(target, key, value),
         }
-        self.try_add(target, 0, value).map_or(Ok(()), |value| learn(self, target, key, value))
     }
 
-    /// [`get_private`] for a name that is always the same, when [`Cache::own`] has not found it.
-    pub(crate) fn learn_private(&self, target: &Value, name: &'static Literal) -> Result {
-        self.learn_own(target, &name.into());
-        get_private(target, &name.into())
+    /// `target.#name`.
+    #[inline(never)]
+    pub(crate) fn get_private(&self, target: &Value, name: &Value) -> Result {
+        let cached = name.as_literal().and_then(|name| self.own_or_learn(target, name));
+        cached.map_or_else(|| get_private(target, name), Ok)
     }
 
-    /// [`set_private`] for a name that is always the same, when [`Cache::try_overwrite`] has failed.
-    pub(crate) fn learn_private_write(
-        &self,
-        target: &Value,
-        name: &'static Literal,
-        value: Value,
-    ) -> Result<()> {
-        self.learn_write(target, &name.into(), || set_private(target, &name.into(), value))
+    /// `target.#name = value`.
+    #[inline(never)]
+    pub(crate) fn set_private(&self, target: &Value, name: &Value, value: Value) -> Result<()> {
+        match name.as_literal() {
+            Some(name) => self.write_own(target, name, value, set_private),
+            None => set_private(target, name, value),
+        }
     }
 }
 

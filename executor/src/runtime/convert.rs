@@ -275,7 +275,7 @@ impl Value {
     pub(crate) fn inherits_from_class(&self, class: &Value) -> Result<bool> {
         let Some(object) = self.as_object() else { return Ok(false) };
         match super::get_cached!(class, "prototype")?.into_object() {
-            Ok(prototype) => Ok(object.chain().skip(1).any(|ancestor| ancestor == prototype)),
+            Ok(prototype) => Ok(object.inherits_from(&prototype)),
             Err(other) => throw!(
                 TypeError,
                 "Function has non-object prototype '{}' in instanceof check",

@@ -50,8 +50,7 @@ pub struct FunctionInfo {
     pub source: Option<&'static Source>,
     /// The bytes of the file's text that it spans.
     pub span: (u32, u32),
-    /// How many properties it seems to give to `this`.
-    pub fields: u8,
+
     /// How many of its arguments it can see: [`u8::MAX`] for all.
     pub arguments_seen: u8,
     /// For the `next` of a built-in iterator: lets `for…of` do without result objects.
@@ -68,7 +67,7 @@ impl FunctionInfo {
             code,
             source: None,
             span: (0, 0),
-            fields: 0,
+
             arguments_seen: u8::MAX,
             step: None,
         }
@@ -80,10 +79,10 @@ impl FunctionInfo {
         kind: FunctionKind,
         source: &'static Source,
         span: (u32, u32),
-        fields: u8,
+
         arguments_seen: u8,
     ) -> FunctionInfo {
-        FunctionInfo { kind, source: Some(source), span, fields, arguments_seen, ..self }
+        FunctionInfo { kind, source: Some(source), span, arguments_seen, ..self }
     }
 
     /// The function's JavaScript; `None` for a built-in.
@@ -305,35 +304,21 @@ impl Obj<Function> {
         make: impl FnOnce(&Call) -> Result,
     ) -> Result {
         let this = match self.info.kind {
-            FunctionKind::Plain | FunctionKind::BaseClass => {
-                self.new_instance(cache, new_target)?
-            }
+            FunctionKind::Plain | FunctionKind::BaseClass => new_instance(cache, new_target)?,
             _ => Value::UNDEFINED,
         };
         let returned = make(&Call { new_target, ..Call::plain(self, &this, args) })?;
         Ok(if returned.as_object().is_some() { returned } else { this })
     }
+}
 
-    /// An empty object, with room for the properties that this class and its subclasses seem to give it.
-    #[inline(never)]
-    fn new_instance(&self, cache: &Cache, new_target: &Value) -> Result {
-        #[inline(never)]
-        fn fields_below(base: &Obj<Function>, new_target: &Value) -> u8 {
-            let classes = new_target.as_object().into_iter().flat_map(Object::chain);
-            let subclasses = classes.take_while(|class| class != base.object());
-            let fields = subclasses.filter_map(|class| Some(class.as_function()?.info.fields));
-            fields.fold(0, u8::saturating_add)
-        }
-        let prototype = cache.get(new_target, lit!("prototype"))?.into_object();
-        let prototype = prototype.unwrap_or_else(|_| Intrinsic::ObjectPrototype.get());
-        let more = if new_target.bits() == self.value().bits() {
-            0
-        } else {
-            fields_below(self, new_target)
-        };
-        let fields = self.info.fields.saturating_add(more).clamp(2, 32);
-        Ok(Obj::allocate(EMPTY, Some(prototype), (), fields, []).into())
-    }
+/// The object that a constructor starts with.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn new_instance(cache: &Cache, new_target: &Value) -> Result {
+    let prototype = cache.get(new_target, lit!("prototype"))?.into_object();
+    let prototype = prototype.unwrap_or_else(|_| Intrinsic::ObjectPrototype.get());
+    let slots = prototype.slots_for_heirs().max(2);
+    Ok(Obj::allocate(EMPTY, Some(prototype), (), slots, []).into())
 }
 
 impl Value {

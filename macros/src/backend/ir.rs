@@ -86,8 +86,7 @@ pub struct Function {
     pub length: usize,
     pub unit: usize,
     pub span: (u32, u32),
-    /// How many properties it seems to give to `this`.
-    pub fields: usize,
+
     /// Holds the function itself.
     pub callee: VarId,
     pub body: Vec<Stmt>,

@@ -154,9 +154,9 @@ impl Found {
         };
         let (texts, groups) = hit.texts();
         let result = Object::from(Array::create(texts));
-        CACHES[0].define(&result, lit!("index"), hit.found.start().into())?;
-        CACHES[1].define(&result, lit!("input"), hit.text.value().clone())?;
-        CACHES[2].define(&result, lit!("groups"), groups)?;
+        CACHES[0].define(&result, &lit!("index").into(), hit.found.start().into())?;
+        CACHES[1].define(&result, &lit!("input").into(), hit.text.value().clone())?;
+        CACHES[2].define(&result, &lit!("groups").into(), groups)?;
         if !flags.has('d') {
             return Ok(result.into());
         }

@@ -152,13 +152,9 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
     }
     let kind =
         if function.kind == FunctionKind::Module { FunctionKind::Method } else { function.kind };
-    let (info, name, fields) = (
-        emitter.info_name(id),
-        emitter.literal(function.name),
-        function.fields.min(u8::MAX.into()),
-    );
+    let (info, name) = (emitter.info_name(id), emitter.literal(function.name));
     emitter.item(format_args!(
-        "static {info}: FunctionInfo =\n    FunctionInfo::native({name}, {}, {code}).compiled(FunctionKind::{kind:?}, &SOURCE{}, {:?}, {fields}, {arguments_seen});\n",
+        "static {info}: FunctionInfo =\n    FunctionInfo::native({name}, {}, {code}).compiled(FunctionKind::{kind:?}, &SOURCE{}, {:?}, {arguments_seen});\n",
         function.length, function.unit, function.span
     ));
 }

@@ -13,6 +13,8 @@ use super::{Lowering, quoted};
 pub enum Arguments {
     Listed(Vec<Operand>),
     Gathered(Operand),
+    /// Those of the running constructor, for `super`.
+    Forwarded,
 }
 
 /// An expression as V8 spells it in an error message.
@@ -165,6 +167,14 @@ impl Lowering<'_> {
                 arguments.iter().map(|argument| lower(self, argument.to_expression())).collect(),
             );
         }
+        if let [Argument::SpreadElement(only)] = arguments {
+            let (iterable, name) =
+                (self.read_only(&only.argument), quoted(&spelling(&only.argument)));
+            self.locate(&only.argument);
+            return Arguments::Gathered(
+                self.call_runtime("spread_alone", [Arg::Own(iterable), name]),
+            );
+        }
         Arguments::Gathered(self.gather(arguments.iter().map(|argument| match argument {
             Argument::SpreadElement(spread) => (Some(&spread.argument), true),
             plain => (plain.as_expression(), false),
@@ -233,6 +243,9 @@ impl Lowering<'_> {
                 "call_spread",
                 [Arg::Ref(callee), Arg::Ref(this), Arg::Ref(array), quoted(&name)],
             ),
+            Arguments::Forwarded => {
+                unreachable!("only a default constructor forwards its arguments")
+            }
         }
     }
 
@@ -247,6 +260,7 @@ impl Lowering<'_> {
         let (function, arguments) = match arguments {
             Arguments::Listed(arguments) => ("construct", Arg::Slice(arguments)),
             Arguments::Gathered(array) => ("construct_spread", Arg::Ref(array)),
+            Arguments::Forwarded => ("construct", Arg::Text("call.args".to_owned())),
         };
         self.call_runtime(
             function,

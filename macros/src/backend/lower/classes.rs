@@ -7,9 +7,7 @@ use oxc_ast::ast::{
 };
 use oxc_span::Span;
 
-use super::super::ir::{
-    Arg, FunctionKind, Input, Literal, LiteralId, Nest, Op, Operand, VarId, VarKind,
-};
+use super::super::ir::{Arg, FunctionKind, Literal, LiteralId, Nest, Operand, VarId, VarKind};
 use super::Lowering;
 use super::calls::Arguments;
 use super::control::Control;
@@ -70,24 +68,21 @@ impl Lowering<'_> {
                 && (element.is_property()
                     || element.property_key().is_some_and(PropertyKey::is_private_identifier))
         };
-        let field_count = elements
-            .iter()
-            .filter(|element| {
-                !matches!(element, ClassElement::StaticBlock(_)) && is_initialized(element)
-            })
-            .count();
-        let fields = (field_count > 0).then(|| self.hidden("fields", VarKind::Unchecked));
+        let has_fields = elements.iter().any(|element| {
+            !matches!(element, ClassElement::StaticBlock(_)) && is_initialized(element)
+        });
+        let fields = has_fields.then(|| self.hidden("fields", VarKind::Unchecked));
         let kind = if class.heritage.is_some() {
             FunctionKind::DerivedClass
         } else {
             FunctionKind::BaseClass
         };
-        let first_function = self.program.functions.len();
+
         let constructor = self.constructor(
             elements,
             Head { home: Some(instances.home), fields, ..Head::new(name, kind, class.span) },
         );
-        self.program.functions[first_function].fields += field_count;
+
         self.locate(class);
         let prototype =
             self.call_runtime("define_class", [Arg::Ref(constructor), Arg::Ref(parent)]);
@@ -127,16 +122,18 @@ impl Lowering<'_> {
         names.sort();
         names.dedup();
         for name in names {
+            self.program
+                .literals
+                .push(Literal { units: name.encode_utf16().collect(), is_private_name: true });
+            let literal = LiteralId(self.program.literals.len() - 1);
             if is_evaluated_once {
-                self.program
-                    .literals
-                    .push(Literal { units: name.encode_utf16().collect(), is_private_name: true });
-                self.bind(&name, Name::FixedPrivate(LiteralId(self.program.literals.len() - 1)));
+                self.bind(&name, Name::FixedPrivate(literal));
             } else {
                 let (var, description) =
                     (self.declare(&name, VarKind::Lexical, Name::Constant), self.literal(&name));
-                let symbol = self.make("Symbol::private_name", [Arg::Literal(description)]);
-                self.copy(var, symbol);
+                let args = [Arg::RealmSlot, Arg::Literal(literal), Arg::Literal(description)];
+                let private_name = self.make("private_name", args);
+                self.copy(var, private_name);
             }
         }
     }
@@ -155,9 +152,7 @@ impl Lowering<'_> {
             None => self.closure(head, |this| {
                 this.begin_constructor();
                 if head.kind == FunctionKind::DerivedClass {
-                    this.super_call(|this| {
-                        Arguments::Gathered(this.eval(Op::Input(Input::Rest(0))))
-                    });
+                    this.super_call(|_| Arguments::Forwarded);
                 }
             }),
         }
@@ -284,7 +279,12 @@ impl Lowering<'_> {
         match initializer {
             Initializer::PrivateMethod(key, function, role) => {
                 let (key, function) = (restore(self, key), self.read(function));
-                self.define_method(target, key, function, role, false);
+                if role != "Method" {
+                    return self.define_method(target, key, function, role, false);
+                }
+                let args =
+                    [Arg::Cache, Arg::Ref(target), Arg::Ref(key.operand()), Arg::Own(function)];
+                self.run("add_private_method", args);
             }
             Initializer::Field(key, value) => {
                 let key = restore(self, key);

@@ -135,7 +135,7 @@ impl Lowering<'_> {
             length: 0,
             unit: self.unit,
             span,
-            fields: 0,
+
             callee,
             body: Vec::new(),
         });

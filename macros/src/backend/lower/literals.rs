@@ -14,7 +14,7 @@ use super::places::Key;
 use super::{Lowering, quoted};
 
 /// No more values than this are alive at once for one literal, so that a long table compiles in linear time.
-const MAX_AT_ONCE: usize = 32;
+pub const MAX_AT_ONCE: usize = 32;
 
 /// oxc writes a lone surrogate, and U+FFFD itself, as U+FFFD and four hexadecimal digits.
 fn code_units(text: &str, has_lone_surrogates: bool) -> Vec<u16> {
@@ -243,9 +243,9 @@ impl Lowering<'_> {
 
     pub(super) fn define_field(&mut self, target: Operand, key: Key, value: Operand) {
         match key {
-            Key::Fixed(name) | Key::Private(Operand::Literal(name)) => self.run(
+            Key::Fixed(_) | Key::Private(_) => self.run(
                 "Cache::define",
-                [Arg::Cache, Arg::Ref(target), Arg::Literal(name), Arg::Own(value)],
+                [Arg::Cache, Arg::Ref(target), Arg::Ref(key.operand()), Arg::Own(value)],
             ),
             _ => self
                 .run("define_field", [Arg::Ref(target), Arg::Ref(key.operand()), Arg::Own(value)]),

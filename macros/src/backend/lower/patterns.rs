@@ -5,8 +5,9 @@ use oxc_ast::ast::{
     Expression, PropertyKey, SimpleAssignmentTarget, VariableDeclaration,
 };
 
-use super::super::ir::{Arg, Op, Operand, Test};
+use super::super::ir::{Arg, Op, Operand, Test, Type};
 use super::calls::spelling;
+use super::literals::MAX_AT_ONCE;
 use super::places::Key;
 use super::{Lowering, flag, quoted};
 
@@ -127,6 +128,62 @@ impl Lowering<'_> {
         value
     }
 
+    /// An expression whose value is not used. `[a, b] = [b, a]` then needs no array, unless iteration is patched.
+    pub(super) fn expression_for_effect(&mut self, expression: &Expression) {
+        if let Expression::AssignmentExpression(assignment) = expression
+            && let Expression::ArrayExpression(array) = &assignment.right
+            && let Pattern::Array(elements, None) = Pattern::from(&assignment.left)
+            && let Some(sources) =
+                array.elements.iter().map(|item| item.as_expression()).collect::<Option<Vec<_>>>()
+            && sources.len() == elements.len()
+            && sources.len() <= MAX_AT_ONCE
+        {
+            let items = sources.into_iter().map(|source| self.expression(source)).collect();
+            return self.bind_listed(elements, items, &spelling(&assignment.right));
+        }
+        self.expression(expression);
+    }
+
+    fn bind_listed(&mut self, elements: Vec<Option<Element>>, items: Vec<Operand>, spelled: &str) {
+        let iteration = self.temporary_for(Op::Copy(Operand::Hole));
+        let is_pristine = self.eval(Op::Runtime {
+            name: "is_pristine",
+            args: Vec::new(),
+            result: Type::Bool,
+            throws: false,
+        });
+        self.when(Test::Falsy, is_pristine, |this| {
+            let array = this.make("array", [Arg::Array(items.clone())]);
+            let started = this.call_runtime("iterate", [Arg::Own(array), quoted(spelled)]);
+            this.copy(iteration, started);
+        });
+        let iteration = Operand::Var(iteration);
+        let bind_all = |this: &mut Self| {
+            for (element, item) in elements.into_iter().zip(items) {
+                let args = [Arg::Ref(iteration), Arg::Own(item), Arg::At];
+                this.bind_next(element, Mode::Assign, |this| {
+                    this.call_runtime("next_or_listed", args)
+                });
+            }
+        };
+        self.protect(bind_all, |this, threw| {
+            this.run("close", [Arg::Ref(iteration), Arg::Bool(threw)])
+        });
+    }
+
+    /// One place of an array pattern, which may be empty.
+    fn bind_next(
+        &mut self,
+        element: Option<Element>,
+        mode: Mode,
+        next: impl FnOnce(&mut Self) -> Operand,
+    ) {
+        match element {
+            Some(element) => self.bind_element(element, mode, "", next),
+            None => _ = next(self),
+        }
+    }
+
     /// Binds what `fetch` gives, or else `default`.
     pub(super) fn bind_pattern<'n, 'a>(
         &mut self,
@@ -191,10 +248,7 @@ impl Lowering<'_> {
                 let next = |this: &mut Self| {
                     this.call_runtime("next_or_undefined", [Arg::Ref(iteration), count, Arg::At])
                 };
-                match element {
-                    Some(element) => this.bind_element(element, mode, "", next),
-                    None => _ = next(this),
-                }
+                this.bind_next(element, mode, next);
             }
             rest.into_iter().for_each(|rest| {
                 this.bind_pattern(*rest, None, mode, |this| {

@@ -116,13 +116,7 @@ impl Lowering<'_> {
                 self.locate(&**id);
                 Place::Name(id.name.to_string())
             }
-            (_, Some(member)) => {
-                if matches!(member.object(), Expression::ThisExpression(_)) {
-                    let function = self.receiver_context().id;
-                    self.program.functions[function.0].fields += 1;
-                }
-                self.member_place(member, Self::expression)
-            }
+            (_, Some(member)) => self.member_place(member, Self::expression),
             (other, None) => Place::Property(
                 self.unsupported("TypeScript", other),
                 Key::Computed(Operand::Undefined),
@@ -140,11 +134,9 @@ impl Lowering<'_> {
                 self.call_runtime("get", [Arg::Cache, object, Arg::Literal(name), Arg::At])
             }
             Key::Computed(key) => self.call_runtime("get_at", [object, Arg::Ref(key), Arg::At]),
-            Key::Private(Operand::Literal(name)) => self.call_runtime(
-                "get_fixed_private",
-                [Arg::Cache, object, Arg::Literal(name), Arg::At],
-            ),
-            Key::Private(name) => self.call_runtime("get_private", [object, Arg::Ref(name)]),
+            Key::Private(name) => {
+                self.call_runtime("get_private", [Arg::Cache, object, Arg::Ref(name), Arg::At])
+            }
         }
     }
 
@@ -170,12 +162,8 @@ impl Lowering<'_> {
                 (object, Key::Computed(key)) => {
                     self.run("set_at", [object, Arg::Ref(key), owned, strict, Arg::At])
                 }
-                (object, Key::Private(Operand::Literal(name))) => self.run(
-                    "set_fixed_private",
-                    [Arg::Cache, object, Arg::Literal(name), owned, Arg::At],
-                ),
                 (object, Key::Private(name)) => {
-                    self.run("set_private", [object, Arg::Ref(name), owned])
+                    self.run("set_private", [Arg::Cache, object, Arg::Ref(name), owned, Arg::At])
                 }
             },
         }

@@ -65,7 +65,9 @@ impl Lowering<'_> {
 
     fn unlabeled(&mut self, statement: &Statement) {
         match statement {
-            Statement::ExpressionStatement(statement) => _ = self.expression(&statement.expression),
+            Statement::ExpressionStatement(statement) => {
+                self.expression_for_effect(&statement.expression)
+            }
             Statement::BlockStatement(block) => self.block(&block.body),
             Statement::BreakStatement(jump) => {
                 self.leave(jump.label.as_ref().map(|label| label.name.as_str()), false)

@@ -38,8 +38,6 @@ static USUAL: Preset<5> = Preset::new([
     (&SHAPE_MODE, Attributes::ALL),
     (&CAPTURES, Attributes::ALL),
 ]);
-/// The most properties of a subclass that get room beside those.
-const MAX_FIELDS: u8 = 32;
 
 pub(crate) static EVENT_EMITTER: Class = Class::new(lit!("EventEmitter"), 1, construct)
     .enumerable()
@@ -102,11 +100,10 @@ fn construct(call: &Call) -> Result {
     if call.new_target.is_undefined() {
         return init_with(call.this, call.arg(0)).map(|()| Value::UNDEFINED);
     }
-    let own_fields =
-        call.new_target.as_function().map_or(0, |class| class.info.fields.min(MAX_FIELDS));
+
     let prototype = call.new_prototype(&EVENT_EMITTER)?;
-    let emitter =
-        Object::from(Obj::allocate(EMPTY_SHAPE, Some(prototype), (), USUAL.len() + own_fields, []));
+    let slots = prototype.slots_for_heirs().max(USUAL.len());
+    let emitter = Object::from(Obj::allocate(EMPTY_SHAPE, Some(prototype), (), slots, []));
     if !(call.arg(0).is_nullish() && init_as_usual(&emitter)) {
         init_with(&emitter, call.arg(0))?;
     }
