@@ -48,4 +48,4 @@ pub use text::{JsStr, MAX_STRING_LENGTH};
 pub use text_builder::{COPIED_PART, StringBuilder};
 pub(crate) use trace::traced;
 pub use trace::{Trace, Tracer};
-pub use value::{Result, Throw, Value, prefetch};
+pub use value::{Result, Throw, Value, prefetch, truncate};

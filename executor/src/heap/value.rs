@@ -258,3 +258,10 @@ pub fn prefetch(_bits: u64) {
         unsafe { _mm_prefetch::<_MM_HINT_T0>(ptr::without_provenance(line as usize)) };
     }
 }
+
+/// The number without its fraction, if that is well within the range of an `i64`. It is a third of the work of `as`.
+#[inline(always)]
+pub fn truncate(number: f64) -> Option<i64> {
+    // SAFETY: the number is finite, and fits.
+    (number.abs() < 9e18).then(|| unsafe { number.to_int_unchecked() })
+}

@@ -44,7 +44,7 @@ pub fn invoke<const AWAITED: bool>(
 
 /// A built-in is in no stack trace, and any code that it calls checks the stack again.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn make(call: &Call) -> Result {
+pub(super) fn make(call: &Call) -> Result {
     let info = call.callee.info;
     match info.source {
         None if calls_are_plain() => (info.code)(call),

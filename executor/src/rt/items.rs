@@ -1,8 +1,8 @@
 //! Array literals, and loops over items and keys. A hole stands for "no more".
 
-use crate::heap::{Gc, Kind, Object, Result, Value, lit};
+use crate::heap::{Gc, Kind, Object, Result, Value, lit, truncate};
 use crate::promise::AsyncIteration;
-use crate::runtime::{Array, At, Attributes, Iteration, Keys, RealmSlot, as_whole, rarely};
+use crate::runtime::{Array, At, Attributes, Iteration, Keys, RealmSlot, rarely};
 
 #[inline]
 pub fn array<const N: usize>(items: [Value; N]) -> Value {
@@ -92,7 +92,7 @@ pub fn next_item(iteration: &Value, count: f64, at: At) -> Result {
         }
     }
     let Some(item) =
-        iteration.downcast::<Array>().and_then(|array| array.item(as_whole(count)? as usize))
+        iteration.downcast::<Array>().and_then(|array| array.item(truncate(count)? as usize))
     else {
         rarely(at);
         return otherwise(iteration, count);

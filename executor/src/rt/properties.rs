@@ -1,7 +1,7 @@
 //! Reading and writing properties, and the parts of object literals and patterns.
 
 use crate::heap::{Literal, Obj, Object, Result, Value, lit};
-use crate::runtime::{Array, At, Cache, Key, rarely, throw};
+use crate::runtime::{Array, At, Cache, Call, Key, rarely, throw};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
@@ -10,6 +10,14 @@ pub fn get(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Resu
         return cache.get_method(target, key);
     };
     Ok(value)
+}
+
+/// As [`get`], for a key that usually has a getter.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn get_accessor(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
+    let Some(getter) = cache.getter(target) else { return get(cache, target, key, at) };
+    super::at(at.0, at.1);
+    super::calls::make(&Call::plain(&getter, target, &[]))
 }
 
 /// As [`get`], for a property that is about to be called.
@@ -62,6 +70,29 @@ pub fn set_private(
     let Some(value) = unstored else { return Ok(()) };
     rarely(at);
     cache.set_private(target, name, value)
+}
+
+/// As [`get_private`], for a class that is evaluated only once.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn get_fixed_private(cache: &Cache, target: &Value, name: &'static Literal, at: At) -> Result {
+    let Some(value) = cache.own(target) else {
+        rarely(at);
+        return cache.get_private(target, &name.into());
+    };
+    Ok(value)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn set_fixed_private(
+    cache: &Cache,
+    target: &Value,
+    name: &'static Literal,
+    value: Value,
+    at: At,
+) -> Result<()> {
+    let Some(value) = cache.try_overwrite(target, value) else { return Ok(()) };
+    rarely(at);
+    cache.set_private(target, &name.into(), value)
 }
 
 #[inline(always)]

@@ -7,8 +7,8 @@ use std::cell::Cell;
 
 use super::lookup::{Location, locate};
 use super::shape::{self, EXOTIC, GUARDED_KEYS};
-use super::{Accessor, Attributes, Intrinsic, Key, Property};
-use crate::heap::{InlineLocal, Literal, Object, Result, ShapeGuess, ShapeId, Value, lit};
+use super::{Accessor, Attributes, Function, Intrinsic, Key, Property};
+use crate::heap::{InlineLocal, Literal, Obj, Object, Result, ShapeGuess, ShapeId, Value, lit};
 
 /// What one property access has learned, newest first. Only that one is tried inline.
 pub struct Cache([ShapeGuess; 4]);
@@ -135,12 +135,14 @@ impl Cache {
     /// The first result that `apply` gives for an entry with the shape of `object`.
     #[inline(always)]
     fn find<R>(&self, object: &Object, mut apply: impl FnMut(Entry) -> Option<R>) -> Option<R> {
-        let shape = object.shape();
-        self.0
-            .iter()
-            .map(ShapeGuess::get)
-            .filter(|&word| word as ShapeId == shape)
-            .find_map(|word| apply(Entry(word)))
+        for word in self.0.iter().map(ShapeGuess::get) {
+            if word as ShapeId == object.shape()
+                && let Some(result) = apply(Entry(word))
+            {
+                return Some(result);
+            }
+        }
+        None
     }
 
     /// Keeps a new case. If there was none to be found, the cache counts as full, so that it does not try at every miss.
@@ -169,6 +171,14 @@ impl Cache {
         }
     }
 
+    /// The getter for the cache's key, if it has been found on the first prototype of such a `target`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn getter(&self, target: &Value) -> Option<Obj<Function>> {
+        let (object, entry) = self.entry_for(target)?;
+        let stored = object.inherited_slot(&[entry.shape(1)], Some(entry.slot_in(INDIRECT + 1)))?;
+        stored.as_gc::<Accessor>()?.get.as_function().cloned()
+    }
+
     /// `target[key]`, where `key` is always the same and is not an index.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(&self, target: &Value, key: &'static Literal) -> Result {
@@ -189,7 +199,11 @@ impl Cache {
 
     #[inline(always)]
     fn get_from(&self, object: &Object, key: &'static Literal, receiver: &Value) -> Result {
-        match self.find(object, |entry| Some((entry.read(object)?, entry.mode()))) {
+        match self.find(
+            object,
+            #[inline(always)]
+            |entry| Some((entry.read(object)?, entry.mode())),
+        ) {
             Some((stored, ..INDIRECT)) => Ok(stored),
             Some((stored, _)) => read_indirect(stored, key, receiver),
             None => self.get_slowly(object, key, receiver),

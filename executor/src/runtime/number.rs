@@ -1,6 +1,6 @@
 //! Numbers as text, text as numbers, and the 32-bit view that bitwise operators take.
 
-use crate::heap::{JsStr, Units, Value};
+use crate::heap::{JsStr, Units, Value, truncate};
 
 /// The longest text of a number.
 pub(super) const MAX_LENGTH: usize = 25;
@@ -79,7 +79,7 @@ pub fn string_to_number(text: &JsStr) -> f64 {
 /// ToInt32: the number cut to an integer, modulo 2³².
 #[inline]
 pub fn to_int32(number: f64) -> i32 {
-    if number.abs() < 9e18 { number as i64 as i32 } else { wrap_large(number) }
+    truncate(number).map_or_else(|| wrap_large(number), |whole| whole as i32)
 }
 
 #[cold]

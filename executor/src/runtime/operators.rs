@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{At, Hint, as_whole, rarely, throw, to_int32};
-use crate::heap::{Result, Value};
+use super::{At, Hint, rarely, throw, to_int32};
+use crate::heap::{Result, Value, truncate};
 
 /// `left + right`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -132,8 +132,13 @@ pub fn remainder(left: f64, right: f64) -> f64 {
     fn general(left: f64, right: f64) -> f64 {
         left % right
     }
-    match (as_whole(left), as_whole(right)) {
-        (Some(left), Some(right @ 1..)) => (left % right) as i64 as f64,
+    let as_integer = |number: f64| {
+        truncate(number).filter(|&whole| whole as f64 == number).map(i64::unsigned_abs)
+    };
+    match (as_integer(left), as_integer(right)) {
+        (Some(dividend), Some(divisor @ 1..)) => {
+            ((dividend % divisor) as i64 as f64).copysign(left)
+        }
         _ => general(left, right),
     }
 }

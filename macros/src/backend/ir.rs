@@ -1,6 +1,6 @@
 //! The intermediate form: structured control flow over flat operations, each of which names its inputs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
@@ -22,6 +22,8 @@ pub struct Program {
     known_strings: HashMap<Vec<u16>, LiteralId>,
     /// The keys of each object literal that can be made in one step.
     pub templates: Vec<Vec<LiteralId>>,
+    /// The keys for which the program defines a getter somewhere.
+    pub getter_keys: HashSet<LiteralId>,
 }
 
 pub struct Literal {

@@ -13,7 +13,7 @@ pub use numeric::{Numeric, numeric_form};
 pub use placement::Placement;
 pub use types::result_type;
 
-use super::ir::{FunctionId, Op, Program, Stmt, Type, VarId, walk};
+use super::ir::{Arg, FunctionId, Op, Program, Stmt, Type, VarId, walk, walk_mut};
 
 pub struct Facts {
     pub vars: Vec<VarFacts>,
@@ -64,9 +64,13 @@ pub fn analyse(program: &mut Program, top_levels: &[FunctionId]) -> Facts {
     let mut facts = flow::analyse(program, top_levels);
     find_captures(program, &mut facts);
     types::infer(program, &mut facts);
+    // Of the built-in getters, those of `Map` and `Set` are the ones in hot loops.
+    let size = program.string("size".encode_utf16().collect());
+    program.getter_keys.insert(size);
     for index in 0..program.functions.len() {
         let mut body = std::mem::take(&mut program.functions[index].body);
         simplify::simplify(&mut body, program, &facts);
+        expect_getters(&mut body, program);
         split::split(&mut body);
         program.functions[index].body = body;
     }
@@ -87,4 +91,17 @@ fn find_captures(program: &Program, facts: &mut Facts) {
         });
         facts.captures[index] = captures.into_iter().collect();
     }
+}
+
+/// Has each read of a key that is likely to have a getter look for that first.
+fn expect_getters(body: &mut [Stmt], program: &Program) {
+    walk_mut(body, &mut |stmt| {
+        if let Stmt::Eval { op: Op::Runtime { name: name @ "get", args, .. }, .. } = stmt
+            && args
+                .iter()
+                .any(|arg| matches!(arg, Arg::Literal(key) if program.getter_keys.contains(key)))
+        {
+            *name = "get_accessor";
+        }
+    });
 }

@@ -260,6 +260,9 @@ impl Lowering<'_> {
         role: &str,
         is_enumerable: bool,
     ) {
+        if let (Key::Fixed(name), "Getter") = (key, role) {
+            self.program.getter_keys.insert(name);
+        }
         let role = Arg::Text(format!("Role::{role}"));
         self.run(
             "define_method",

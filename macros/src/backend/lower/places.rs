@@ -134,6 +134,10 @@ impl Lowering<'_> {
                 self.call_runtime("get", [Arg::Cache, object, Arg::Literal(name), Arg::At])
             }
             Key::Computed(key) => self.call_runtime("get_at", [object, Arg::Ref(key), Arg::At]),
+            Key::Private(Operand::Literal(name)) => self.call_runtime(
+                "get_fixed_private",
+                [Arg::Cache, object, Arg::Literal(name), Arg::At],
+            ),
             Key::Private(name) => {
                 self.call_runtime("get_private", [Arg::Cache, object, Arg::Ref(name), Arg::At])
             }
@@ -162,6 +166,10 @@ impl Lowering<'_> {
                 (object, Key::Computed(key)) => {
                     self.run("set_at", [object, Arg::Ref(key), owned, strict, Arg::At])
                 }
+                (object, Key::Private(Operand::Literal(name))) => self.run(
+                    "set_fixed_private",
+                    [Arg::Cache, object, Arg::Literal(name), owned, Arg::At],
+                ),
                 (object, Key::Private(name)) => {
                     self.run("set_private", [Arg::Cache, object, Arg::Ref(name), owned, Arg::At])
                 }
