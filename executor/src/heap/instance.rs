@@ -67,6 +67,7 @@ impl Base {
         unsafe { self.prototype.peek().cell().map(|cell| cell.view()) }
     }
 
+    #[inline]
     pub fn pop(&self) -> Option<Value> {
         self.counts.len.set(self.counts.len.get().checked_sub(1)?);
         // SAFETY: the slot was written, and no longer counts as such.

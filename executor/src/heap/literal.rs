@@ -9,17 +9,16 @@ use std::{slice, str};
 
 /// A string or symbol in static memory. As a value it needs no counting, and every thread can share it.
 ///
-/// It has `len`, `hash` and `wide` where a string cell does, so that reading those takes no branch.
+/// It has `len`, `hash`, `data` and `wide` where a string cell does, so that reading those takes no branch.
 #[repr(C)]
 pub struct Literal {
-    pub(super) data: NonNull<u8>,
-    sort: Sort,
-    starts_with_digit: bool,
-    _before_len: u32,
+    _header: [u64; 2],
     pub(super) len: u32,
     pub(super) hash: u32,
-    _before_wide: u32,
+    pub(super) data: NonNull<u8>,
     pub(super) wide: bool,
+    sort: Sort,
+    starts_with_digit: bool,
 }
 
 // SAFETY: `data` is a shared reference to static units.
@@ -48,7 +47,7 @@ impl Literal {
         let Raw { data, len, wide, .. } = units.raw();
         assert!(len <= u32::MAX as usize);
         let (len, hash) = (len as u32, units.hash());
-        Literal { data, sort, starts_with_digit, _before_len: 0, len, hash, _before_wide: 0, wide }
+        Literal { _header: [0; 2], len, hash, data, wide, sort, starts_with_digit }
     }
 
     /// A string of ASCII characters.
@@ -209,25 +208,32 @@ impl<'a> Units<'a> {
         matches!(self, Units::Wide(units) if units.iter().any(|&unit| unit >= 0x80))
     }
 
-    /// `N` units from `start`, a byte for each. Those beyond ASCII have a stand-in.
+    /// `count` units from `start`, a byte for each. Those beyond ASCII have a stand-in.
     #[inline(always)]
-    const fn bytes<const N: usize>(self, start: usize) -> [u8; N] {
-        if let Units::Ascii(text) = self
-            && let Some(bytes) = text.as_bytes().split_at(start).1.first_chunk()
-        {
-            return *bytes;
+    const fn word(self, start: usize, count: usize) -> u64 {
+        if let Units::Ascii(text) = self {
+            match (count, text.as_bytes().split_at(start).1) {
+                (8, bytes) if let Some(bytes) = bytes.first_chunk() => {
+                    return u64::from_le_bytes(*bytes);
+                }
+                (4, bytes) if let Some(bytes) = bytes.first_chunk() => {
+                    return u32::from_le_bytes(*bytes) as u64;
+                }
+                _ => {}
+            }
         }
-        let (mut bytes, mut index) = ([0; N], 0);
-        while index < N {
+        let (mut word, mut index) = (0, 0);
+        while index < count {
             let unit = self.at(start + index);
-            bytes[index] = (unit as u8).wrapping_add(((unit >> 8) as u8).wrapping_mul(167));
+            word |= ((unit as u8).wrapping_add(((unit >> 8) as u8).wrapping_mul(167)) as u64)
+                << (8 * index);
             index += 1;
         }
-        bytes
+        word
     }
 
     /// The same for both variants, and never zero, which marks a hash not yet computed.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn hash(self) -> u32 {
         const fn mix(hash: u64, word: u64) -> u64 {
             let product = (hash ^ word) as u128 * 0x9E37_79B9_7F4A_7C15;
@@ -236,21 +242,13 @@ impl<'a> Units<'a> {
         let len = self.len();
         let (mut hash, mut index) = ((len as u64 + 1).wrapping_mul(0xA076_1D64_78BD_642F), 0);
         while index + 8 < len {
-            hash = mix(hash, u64::from_le_bytes(self.bytes(index)));
+            hash = mix(hash, self.word(index, 8));
             index += 8;
         }
         let last = match len {
-            0 => 0,
-            1..4 => {
-                let ([first], [middle], [last]) =
-                    (self.bytes(0), self.bytes(len / 2), self.bytes(len - 1));
-                u32::from_le_bytes([first, middle, last, 0]) as u64
-            }
-            4..8 => {
-                u32::from_le_bytes(self.bytes(0)) as u64
-                    | (u32::from_le_bytes(self.bytes(len - 4)) as u64) << 32
-            }
-            _ => u64::from_le_bytes(self.bytes(len - 8)),
+            0..4 => self.word(0, len),
+            4..8 => self.word(0, 4) | self.word(len - 4, 4) << 32,
+            _ => self.word(len - 8, 8),
         };
         hash = mix(hash, last);
         (hash ^ (hash >> 32)) as u32 | 1 << 31
@@ -258,7 +256,7 @@ impl<'a> Units<'a> {
 }
 
 /// Most keys are so short that calling `memcmp` would cost more than the comparison.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         (left.first_chunk::<N>() == right.first_chunk())
@@ -274,15 +272,22 @@ fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     }
 }
 
+#[inline(never)]
+fn same_units(left: Units, right: Units) -> bool {
+    match (left, right) {
+        (Units::Wide(left), Units::Wide(right)) => left == right,
+        _ => left.len() == right.len() && left.iter().eq(right.iter()),
+    }
+}
+
 impl PartialEq for Units<'_> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Units::Ascii(left), Units::Ascii(right)) => {
                 same_bytes(left.as_bytes(), right.as_bytes())
             }
-            (Units::Wide(left), Units::Wide(right)) => left == right,
-            _ => self.len() == other.len() && self.iter().eq(other.iter()),
+            _ => same_units(*self, *other),
         }
     }
 }

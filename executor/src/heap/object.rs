@@ -160,6 +160,7 @@ impl Object {
         base.counts.len.set(base.counts.len.get() + 1);
     }
 
+    #[inline]
     pub(crate) fn pop_slot(&self) -> Option<Value> {
         self.base().pop()
     }

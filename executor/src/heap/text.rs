@@ -33,16 +33,17 @@ pub(super) struct Text {
     header: Header,
     pub len: Cell<u32>,
     hash: Cell<u32>,
-    pub capacity: u32,
+    /// Where the units are, unless they are still in two parts.
+    data: Cell<Option<NonNull<u8>>>,
     pub wide: bool,
     pub room: Cell<Room>,
+    pub capacity: u32,
 }
 
 /// Either `len` units at `data`, which `base` keeps alive, or, while there is no `data`, `base` followed by `rest`.
 #[repr(C)]
 struct Linked {
     text: Text,
-    data: Cell<Option<NonNull<u8>>>,
     base: Slot,
     rest: Slot,
 }
@@ -50,6 +51,7 @@ struct Linked {
 const _: () = assert!(
     offset_of!(Text, len) == offset_of!(Literal, len)
         && offset_of!(Text, hash) == offset_of!(Literal, hash)
+        && offset_of!(Text, data) == offset_of!(Literal, data)
         && offset_of!(Text, wide) == offset_of!(Literal, wide)
 );
 
@@ -66,9 +68,15 @@ pub struct JsStr(Value);
 
 impl Text {
     #[inline(always)]
-    fn new(header: Header, len: usize, capacity: u32, wide: bool) -> Text {
+    fn new(
+        header: Header,
+        data: Option<NonNull<u8>>,
+        len: usize,
+        capacity: u32,
+        wide: bool,
+    ) -> Text {
         let (len, hash, room) = (Cell::new(len as u32), Cell::new(0), Cell::new(Room::Closed));
-        Text { header, len, hash, capacity, wide, room }
+        Text { header, len, hash, data: Cell::new(data), capacity, wide, room }
     }
 }
 
@@ -90,7 +98,15 @@ impl JsStr {
                 Kind::FlatString,
                 &FLAT,
                 capacity << u8::from(wide),
-                |header, cell| cell.write(Text::new(header, 0, capacity as u32, wide)),
+                |header, cell: NonNull<Text>| {
+                    cell.write(Text::new(
+                        header,
+                        Some(cell.add(1).cast()),
+                        0,
+                        capacity as u32,
+                        wide,
+                    ))
+                },
             )
         };
         let data = start_of(&cell);
@@ -156,11 +172,11 @@ impl JsStr {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn link(base: Value, rest: Value, data: Option<NonNull<u8>>, len: usize, wide: bool) -> JsStr {
-        let (base, rest, data) = (Slot::new(base), Slot::new(rest), Cell::new(data));
+        let (base, rest) = (Slot::new(base), Slot::new(rest));
         // SAFETY: the vtable and the kind are those of `Linked`.
         let cell = unsafe {
             CellRef::allocate(Kind::LinkedString, &LINKED, 0, |header, cell| {
-                cell.write(Linked { text: Text::new(header, len, 0, wide), data, base, rest });
+                cell.write(Linked { text: Text::new(header, data, len, 0, wide), base, rest });
             })
         };
         JsStr(cell.into_value())
@@ -217,14 +233,13 @@ impl JsStr {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn raw(&self) -> Raw<'_> {
-        let data = match (self.text(), self.linked()) {
-            (Err(literal), _) => literal.data,
-            (_, Some(linked)) => linked.data.get().unwrap_or_else(|| linked.flatten()),
-            // SAFETY: the string is a flat cell.
-            _ => unsafe { self.0.address().cast::<Text>().add(1).cast() },
-        };
-        // SAFETY: the units are written, and neither change nor move while the string lives.
-        unsafe { Raw::new(data, self.len(), self.is_wide()) }
+        // SAFETY: the offsets are asserted to agree, and only a linked string can lack `data`. The units are written, and
+        // neither change nor move while the string lives.
+        unsafe {
+            let data: Option<NonNull<u8>> = self.common(offset_of!(Text, data));
+            let data = data.unwrap_or_else(|| self.0.address().cast::<Linked>().as_ref().flatten());
+            Raw::new(data, self.len(), self.is_wide())
+        }
     }
 
     /// The code units.
@@ -245,7 +260,14 @@ impl JsStr {
 
     #[inline(never)]
     fn compute_hash(&self) -> u32 {
-        let hash = self.units().hash();
+        #[inline(never)]
+        fn of_wide(units: &[u16]) -> u32 {
+            Units::Wide(units).hash()
+        }
+        let hash = match self.units() {
+            Units::Ascii(text) => Units::Ascii(text).hash(),
+            Units::Wide(units) => of_wide(units),
+        };
         self.text().into_iter().for_each(|text| text.hash.set(hash));
         hash
     }
@@ -301,7 +323,7 @@ impl JsStr {
     #[inline(always)]
     pub(super) fn buffer_that_ends_here(&self) -> Option<(JsStr, &Text, NonNull<u8>)> {
         let linked = self.linked()?;
-        let data = linked.data.get()?;
+        let data = linked.text.data.get()?;
         // SAFETY: once there is `data`, `base` is a flat string or a literal, and is never written again.
         let base = unsafe { &*ptr::from_ref(linked.base.peek()).cast::<JsStr>() };
         let flat = base.text().ok().filter(|flat| flat.room.get() == Room::Open)?;
@@ -320,17 +342,18 @@ impl JsStr {
 impl Linked {
     /// Copies the two parts into one cell, and returns where its units are.
     #[cold]
-    fn flatten(&self) -> NonNull<u8> {
+    #[inline(never)]
+    extern "C" fn flatten(&self) -> NonNull<u8> {
         let (len, wide) = (self.text.len.get() as usize, self.text.wide);
         let ((buffer, data), mut end) = (JsStr::unwritten(len, wide), len);
         // Allocating can run a destructor, which may have read this string.
-        if let Some(data) = self.data.get() {
+        if let Some(data) = self.text.data.get() {
             return data;
         }
         // From the back, since appending makes chains that lean to the left.
         let mut pending = vec![self.base.take(), self.rest.take()];
         while let Some(part) = pending.pop().map(JsStr) {
-            match part.linked().filter(|linked| linked.data.get().is_none()) {
+            match part.linked().filter(|linked| linked.text.data.get().is_none()) {
                 Some(pair) => pending.extend([pair.base.get(), pair.rest.get()]),
                 None => {
                     end -= part.len();
@@ -344,7 +367,7 @@ impl Linked {
             flat.room.set(Room::Open);
         }
         self.base.set(buffer.0);
-        self.data.set(Some(data));
+        self.text.data.set(Some(data));
         data
     }
 }

@@ -136,18 +136,30 @@ impl StringBuilder {
     }
 
     /// Appends the digits of a whole number.
-    #[inline]
-    pub fn push_whole(&mut self, mut number: u64) {
+    #[inline(always)]
+    pub fn push_whole(&mut self, mut number: u32) {
         let count = number.checked_ilog10().unwrap_or(0) as usize + 1;
         if self.wide || self.len + count > self.capacity {
-            return self.push_slowly(Units::Ascii(itoa::Buffer::new().format(number)));
+            return self.push_whole_slowly(number);
         }
-        for place in (self.len..self.len + count).rev() {
-            // SAFETY: there is room, which no string covers.
-            unsafe { self.data.add(place).write(b'0' + (number % 10) as u8) };
-            number /= 10;
+        // SAFETY: there is room for `count` digits, which no string covers.
+        unsafe {
+            let mut place = self.data.add(self.len + count);
+            loop {
+                place = place.sub(1);
+                place.write(b'0' + (number % 10) as u8);
+                number /= 10;
+                if number == 0 {
+                    break;
+                }
+            }
         }
         self.len += count;
+    }
+
+    #[inline(never)]
+    fn push_whole_slowly(&mut self, number: u32) {
+        self.push_slowly(Units::Ascii(itoa::Buffer::new().format(number)));
     }
 
     #[inline(never)]

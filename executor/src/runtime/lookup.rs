@@ -90,6 +90,17 @@ extern "C" fn learn(id: ShapeId, literal: &'static Literal) {
     remember(id, literal, location);
 }
 
+#[cold]
+#[inline(never)]
+fn learn_addition(before: ShapeId, key: &'static Literal) -> Option<ShapeId> {
+    if before == LAZY_FUNCTION {
+        return None;
+    }
+    let after = shape::extend(before, &Key::from_canonical(key.into()), Attributes::ALL)?;
+    remember(before, key, Location::Absent(after));
+    Some(after)
+}
+
 impl Object {
     /// `self[key]`, if shapes alone lead to a plain value or to the end of the chain.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -134,9 +145,9 @@ impl Object {
             Location::Absent(after)
                 if self.inherited_bits(&GUARDED_KEYS) & shape::guard_bit(key) == 0 =>
             {
-                if after == 0 {
-                    return self.add_by_shapes(key, value);
-                }
+                let after =
+                    if after == 0 { learn_addition(self.shape(), key) } else { Some(after) };
+                let Some(after) = after else { return Some(value) };
                 self.push_slot(value);
                 self.set_shape(after);
                 None
@@ -146,8 +157,8 @@ impl Object {
     }
 
     /// `delete self[key]`, if that takes back the last addition. Returns whether it did.
-    #[inline]
-    pub(super) fn delete_by_shapes(&self, key: &'static Literal) -> bool {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn delete_by_shapes(&self, key: &'static Literal) -> bool {
         let Location::Slot(slot, attributes) = locate(self.shape(), key) else { return false };
         let shape = shape::get(self.shape());
         let is_last = usize::from(slot) + 1 == shape.fields.len();
@@ -161,15 +172,11 @@ impl Object {
     }
 
     /// Adds an ordinary property that the object is known to lack. If it cannot, gives the value back.
-    pub(super) fn add_by_shapes(&self, key: &'static Literal, value: Value) -> Option<Value> {
-        let before = self.shape();
-        let after = match locate(before, key) {
-            _ if self.flags().get() != 0 || before == LAZY_FUNCTION => None,
-            Location::Absent(0) => {
-                let after =
-                    shape::extend(before, &Key::from_canonical(key.into()), Attributes::ALL);
-                after.inspect(|&after| remember(before, key, Location::Absent(after)))
-            }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn add_by_shapes(&self, key: &'static Literal, value: Value) -> Option<Value> {
+        let after = match locate(self.shape(), key) {
+            _ if self.flags().get() != 0 => None,
+            Location::Absent(0) => learn_addition(self.shape(), key),
             Location::Absent(after) => Some(after),
             _ => None,
         };

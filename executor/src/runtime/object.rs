@@ -1,6 +1,6 @@
 //! Reading, writing and deleting properties, along the prototype chain (ECMAScript 10.1).
 
-use super::shape::{ARRAY, EMPTY, EXOTIC};
+use super::shape::{ARRAY, EMPTY, EXOTIC, TABLE};
 use super::{Array, Attributes, Descriptor, ErrorKind, Intrinsic, Key, Property, Type, throw};
 use crate::heap::{Kind, Native, Obj, Object, Result, Throw, Value, lit};
 
@@ -117,12 +117,17 @@ impl Object {
 
     /// `Reflect.get`.
     pub(crate) fn get_for(&self, key: &Key, receiver: &Value) -> Result {
-        match key.value().as_literal().and_then(|key| self.get_by_shapes(key)) {
-            Some(value) => Ok(value),
-            None => self
-                .find_property(key)
-                .map_or(Ok(Value::UNDEFINED), |property| property.read(key, receiver)),
+        if self.shape() != TABLE
+            && let Some(value) = key.value().as_literal().and_then(|key| self.get_by_shapes(key))
+        {
+            return Ok(value);
         }
+        let found = match self.in_table(key) {
+            Some(None) => self.prototype().and_then(|prototype| prototype.find_property(key)),
+            Some(own) => own,
+            None => self.find_property(key),
+        };
+        found.map_or(Ok(Value::UNDEFINED), |property| property.read(key, receiver))
     }
 
     /// `Reflect.set`, with the reason if it fails.
@@ -148,7 +153,7 @@ impl Object {
         {
             return Ok(None);
         }
-        let own = self.own_property(key);
+        let own = self.in_table(key).unwrap_or_else(|| self.own_property(key));
         let inherited = || self.prototype()?.find_property(key);
         if let Some(found) = own
             .clone()

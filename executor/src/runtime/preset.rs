@@ -1,6 +1,6 @@
 //! The properties that a built-in gives to each object of one sort, added in one step.
 
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use super::Attributes;
 use super::shape::{self, EMPTY, GUARDED_KEYS, TABLE};
@@ -10,13 +10,22 @@ use crate::heap::{Literal, Object, ShapeId, Value};
 pub struct Preset<const N: usize> {
     fields: [(&'static Literal, Attributes); N],
     shape: AtomicU16,
+    /// The bits of the keys in [`GUARDED_KEYS`]; all bits until they are known.
+    guards: AtomicU64,
 }
 
 #[cold]
-fn shape_of(fields: &[(&'static Literal, Attributes)]) -> ShapeId {
+fn learn(
+    fields: &[(&'static Literal, Attributes)],
+    shape: &AtomicU16,
+    guards: &AtomicU64,
+) -> ShapeId {
     let extend =
         |id, &(key, attributes): &(&'static Literal, _)| shape::extend(id, &key.into(), attributes);
-    fields.iter().try_fold(EMPTY, extend).unwrap_or(TABLE)
+    let id = fields.iter().try_fold(EMPTY, extend).unwrap_or(TABLE);
+    guards.store(fields.iter().fold(0, |bits, (key, _)| bits | shape::guard_bit(key)), Relaxed);
+    shape.store(id, Relaxed);
+    id
 }
 
 #[cold]
@@ -30,7 +39,7 @@ fn define_each(object: &Object, fields: &[(&'static Literal, Attributes)], value
 impl<const N: usize> Preset<N> {
     /// A preset for these properties.
     pub const fn new(fields: [(&'static Literal, Attributes); N]) -> Preset<N> {
-        Preset { fields, shape: AtomicU16::new(0) }
+        Preset { fields, shape: AtomicU16::new(0), guards: AtomicU64::new(u64::MAX) }
     }
 
     /// How many slots the properties take.
@@ -38,23 +47,30 @@ impl<const N: usize> Preset<N> {
         N as u8
     }
 
-    /// Whether assigning the properties to `object` is known to meet no setter, and nothing read-only, on a prototype.
+    /// The shape of an object with just these properties, if there is one to be had.
     #[inline]
-    pub fn is_unguarded(&self, object: &Object) -> bool {
-        let keys = self.fields.iter().fold(0, |bits, (key, _)| bits | shape::guard_bit(key));
-        object.inherited_bits(&GUARDED_KEYS) & keys == 0
+    pub fn shape(&self) -> Option<ShapeId> {
+        match self.shape.load(Relaxed) {
+            0 => Some(learn(&self.fields, &self.shape, &self.guards)),
+            known => Some(known),
+        }
+        .filter(|&shape| shape != TABLE)
+    }
+
+    /// Whether neither `prototype` nor those beyond it can have a setter for any of the keys, or have one read-only.
+    #[inline]
+    pub fn is_unguarded_by(&self, prototype: &Object) -> bool {
+        let own = GUARDED_KEYS[usize::from(prototype.shape())].load(Relaxed);
+        self.shape().is_some()
+            && (own | prototype.inherited_bits(&GUARDED_KEYS)) & self.guards.load(Relaxed) == 0
     }
 
     /// Defines the properties on `object`, which is new.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn define(&self, object: &Object, values: [Value; N]) {
-        if self.shape.load(Relaxed) == 0 {
-            self.shape.store(shape_of(&self.fields), Relaxed);
-        }
-        let shape = self.shape.load(Relaxed);
-        if shape <= TABLE || object.shape() != EMPTY {
-            return define_each(object, &self.fields, &values);
-        }
+        let Some(shape) = self.shape().filter(|_| object.shape() == EMPTY) else {
+            return define_each(object, &self.fields, &{ values });
+        };
         for value in values {
             object.push_slot(value);
         }

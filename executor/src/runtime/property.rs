@@ -159,9 +159,9 @@ pub(super) const NOT_EXTENSIBLE: u8 = 1;
 pub(super) const WATCHED: u8 = 2;
 
 impl Object {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn table(&self) -> Option<Gc<Properties>> {
-        (self.shape() == TABLE).then(|| self.slot(0).as_gc().cloned()).flatten()
+        if self.shape() == TABLE { self.slot(0).as_gc().cloned() } else { None }
     }
 
     /// Makes the properties that were put off, if a look at `key` (or at all keys) could tell.
@@ -302,6 +302,15 @@ impl Object {
             let removed = table.0.borrow_mut().remove(key.value());
             drop(removed);
         }
+    }
+
+    /// The own property `key`, if a table has all of the object's.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn in_table(&self, key: &Key) -> Option<Option<Property>> {
+        let table = self
+            .table()
+            .filter(|_| self.downcast::<Array>().is_none() && self.exotic().is_none())?;
+        Some(table.0.borrow().get(key.value()).cloned())
     }
 
     /// The table of an object that nothing watches or restricts.

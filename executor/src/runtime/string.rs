@@ -162,8 +162,16 @@ impl StringBuilder {
 
     #[inline(never)]
     fn push_converted(&mut self, value: &Value) -> Result<()> {
+        match value.as_index() {
+            Some(whole) => self.push_whole(whole as u32),
+            None => self.push_other(value)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_other(&mut self, value: &Value) -> Result<()> {
         match value.as_number() {
-            Some(number) if let Some(whole) = number::as_whole(number) => self.push_whole(whole),
             Some(number) => {
                 number::with_digits(number, |digits| self.push_units(Units::Ascii(digits)))
             }

@@ -63,7 +63,10 @@ fn add_to(index: &mut HashTable<(u32, u32)>, position: usize, hash: u32) {
 fn is_same(stored: &Value, key: &Value) -> bool {
     #[inline(never)]
     fn by_contents(stored: &Value, key: &Value) -> bool {
-        stored.same_value_zero(key)
+        match (stored.as_string(), key.as_string()) {
+            (Some(stored), Some(key)) => stored.units() == key.units(),
+            _ => stored.same_value_zero(key),
+        }
     }
     stored.bits() == key.bits() || by_contents(stored, key)
 }

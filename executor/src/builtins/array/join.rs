@@ -1,11 +1,14 @@
 //! Arrays as text.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 
 use super::elements::{Elements, this_list, this_object};
 use crate::builtins::object_tag;
 use crate::builtins::support::given;
-use crate::heap::{JsStr, MAX_STRING_LENGTH, Object, Result, StringBuilder, Value, lit};
+use crate::heap::{
+    InlineLocal, JsStr, MAX_STRING_LENGTH, Object, Result, StringBuilder, Value, lit,
+};
 use crate::runtime::{Call, get_cached};
 
 /// A guess at the length of a number's text.
@@ -13,7 +16,7 @@ const USUAL_LENGTH: usize = 8;
 
 thread_local! {
     /// The identities of the lists whose elements are being converted. One that contains itself gives an empty string there.
-    static JOINING: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
+    static JOINING: ManuallyDrop<RefCell<Vec<u64>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 /// Keeps a list in [`JOINING`] while it lives.
@@ -21,20 +24,27 @@ struct Joining;
 
 impl Joining {
     fn new(list: &Object) -> Joining {
-        JOINING.with_borrow_mut(|lists| lists.push(list.bits()));
+        JOINING.with_inline(|lists| lists.borrow_mut().push(list.bits()));
         Joining
     }
 }
 
 impl Drop for Joining {
     fn drop(&mut self) {
-        JOINING.with_borrow_mut(Vec::pop);
+        JOINING.with_inline(|lists| {
+            let mut lists = lists.borrow_mut();
+            lists.pop();
+            // The thread-local has no destructor.
+            if lists.is_empty() {
+                *lists = Vec::new();
+            }
+        });
     }
 }
 
 #[inline]
 fn is_being_joined(list: &Object) -> bool {
-    JOINING.with_borrow(|lists| lists.contains(&list.bits()))
+    JOINING.with_inline(|lists| lists.borrow().contains(&list.bits()))
 }
 
 fn join_with(

@@ -1,6 +1,7 @@
 //! `emit`, and what becomes of errors that nobody listens for.
 
 use super::listeners::stored;
+use super::usual::Usual;
 use super::{CAPTURES, ERROR_MONITOR, events_of, rejection_symbol};
 use crate::console::errors::coded;
 use crate::console::{inspect, is_error};
@@ -9,16 +10,33 @@ use crate::hosts::node::library::next_tick;
 use crate::runtime::{Call, ErrorKind, Key, array_of, get_cached, native};
 
 pub(super) fn emit(call: &Call) -> Result {
-    let (events, name) = (events_of(call.this)?, call.arg(0).to_key()?);
-    if name.is(lit!("error")) {
-        check_error(call, &events)?;
+    match Usual::of(call.this, call.arg(0)).and_then(|usual| usual.stored()) {
+        Some(only) if only.is_function() => notify(call, &only).map(|()| true.into()),
+        found => emit_to(call, found),
     }
-    let listeners = stored(&events, &name)?;
+}
+
+/// `found` is what the name has, if that is known already.
+#[inline(never)]
+fn emit_to(call: &Call, found: Option<Value>) -> Result {
+    let name = call.arg(0).to_key()?;
+    let listeners = match found {
+        Some(found) if !name.is(lit!("error")) => found,
+        _ => {
+            let events = events_of(call.this)?;
+            if name.is(lit!("error")) {
+                check_error(call, &events)?;
+            }
+            stored(&events, &name)?
+        }
+    };
+    if listeners.is_undefined() {
+        return Ok(false.into());
+    }
     // Listeners that come or go meanwhile do not change who hears this event.
-    match listeners.as_array() {
-        None if listeners.is_undefined() => return Ok(false.into()),
-        None => notify(call, &listeners)?,
-        Some(_) => listeners.to_list()?.iter().try_for_each(|listener| notify(call, listener))?,
+    let copy = listeners.as_array().map(|_| listeners.to_list()).transpose()?;
+    for listener in copy.as_deref().unwrap_or(std::slice::from_ref(&listeners)) {
+        notify(call, listener)?;
     }
     Ok(true.into())
 }
@@ -26,10 +44,7 @@ pub(super) fn emit(call: &Call) -> Result {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn notify(call: &Call, listener: &Value) -> Result<()> {
     let returned = listener.call_from_here(call.this, call.args_from(1))?;
-    if returned.as_object().is_some() && get_cached!(call.this, &CAPTURES)?.is_truthy() {
-        capture_rejection(call, &returned)?;
-    }
-    Ok(())
+    if returned.as_object().is_some() { capture_rejection(call, returned) } else { Ok(()) }
 }
 
 /// Shows an error to the monitors, and throws it if it has no listener.
@@ -50,15 +65,18 @@ fn check_error(call: &Call, events: &Value) -> Result<()> {
     }
 }
 
-#[cold]
-fn capture_rejection(call: &Call, returned: &Value) -> Result<()> {
+#[inline(never)]
+fn capture_rejection(call: &Call, returned: Value) -> Result<()> {
     fn on_rejected(call: &Call) -> Result {
         next_tick(call.capture(0), std::slice::from_ref(call.arg(0)))
+    }
+    if !get_cached!(call.this, &CAPTURES)?.is_truthy() {
+        return Ok(());
     }
     let report = native!("", 1, report_rejection, [call.this.clone(), array_of(call.args)]);
     let handlers = [Value::UNDEFINED, native!("", 1, on_rejected, [report])];
     let subscribed = returned.get(lit!("then")).and_then(|then| match then.is_function() {
-        true => then.call(returned, &handlers).map(drop),
+        true => then.call(&returned, &handlers).map(drop),
         false => Ok(()),
     });
     subscribed.or_else(|thrown| super::emit(call.this, "error", &[thrown.caught()?]).map(drop))

@@ -1,13 +1,14 @@
 //! Adding, removing and listing an emitter's listeners.
 
+use super::usual::Usual;
 use super::{COUNT, EMITTING, EVENTS, events_of, max_listeners};
 use crate::builtins::Map;
 use crate::console::errors::validate_function;
 use crate::console::{Options, emit_warning, inspect_with};
 use crate::heap::{Literal, Obj, Object, Result, Value, lit};
 use crate::runtime::{
-    Array, Attributes, Call, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, Intrinsic, Key, Order,
-    Preset, array_of, get_cached,
+    Array, Attributes, Call, Code, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, Intrinsic, Key,
+    Order, Preset, array_of, calls_are_plain, get_cached,
 };
 
 /// On a long list: how often each function is in it, so that removing one that occurs once need not search it all.
@@ -15,7 +16,7 @@ static TALLY: Literal = Literal::ascii("tally").private();
 const LONG_LIST: usize = 32;
 
 /// What `events`, which may be missing, has under `name`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub(super) fn stored(events: &Value, name: &Key) -> Result {
     if events.as_object().is_some() { events.get_quickly(name) } else { Ok(Value::UNDEFINED) }
 }
@@ -62,6 +63,19 @@ fn announce(emitter: &Value, event: &'static Literal, name: &Value, listener: Va
     emitter.invoke(lit!("emit"), &[event.into(), name.clone(), listener]).map(drop)
 }
 
+/// `on`.
+#[inline(never)]
+pub(super) fn append(call: &Call) -> Result {
+    let (emitter, name, listener) = (call.this, call.arg(0), call.arg(1));
+    if listener.is_function()
+        && Usual::of(emitter, name).is_some_and(|usual| usual.add_first(listener))
+    {
+        return Ok(emitter.clone());
+    }
+    add(call, false)
+}
+
+#[inline(never)]
 pub(super) fn add(call: &Call, in_front: bool) -> Result {
     let (emitter, name, listener) = (call.this, call.arg(0).to_key()?, call.arg(1));
     validate_function(listener, "listener")?;
@@ -117,14 +131,29 @@ fn warn_of_leak(emitter: &Value, name: &Key, list: &Obj<Array>) -> Result<()> {
     emit_warning(&[warning.with(lit!("count"), count).into()])
 }
 
+/// Calls `method`, which runs `own` unless the program has overridden it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn call_method(method: &Value, own: Code, emitter: &Value, arguments: &[Value]) -> Result {
+    match method.as_function() {
+        Some(method) if std::ptr::fn_addr_eq(method.info.code, own) && calls_are_plain() => {
+            own(&Call::plain(method, emitter, arguments))
+        }
+        _ => method.call(emitter, arguments),
+    }
+}
+
 /// What `once` adds. It captures the emitter, the name and the listener, and its state says whether it has fired.
 static WRAPPER: FunctionInfo = FunctionInfo::native(lit!("wrapper"), 0, |call| {
     if call.callee.object().state().replace(1) != 0 {
         return Ok(Value::UNDEFINED);
     }
     let (emitter, name, listener) = (call.capture(0), call.capture(1), call.capture(2));
-    get_cached!(emitter, "removeListener")?
-        .call_from_here(emitter, &[name.clone(), call.callee.value().clone()])?;
+    call_method(
+        &get_cached!(emitter, "removeListener")?,
+        remove,
+        emitter,
+        &[name.clone(), call.callee.value().clone()],
+    )?;
     listener.call_from_here(emitter, call.args)
 });
 
@@ -143,8 +172,7 @@ pub(super) fn add_once(call: &Call, adder: fn(&Value) -> Result) -> Result {
     let wrapper = Obj::allocate(EMPTY_SHAPE, Some(prototype), function, PROPERTIES.len(), captures);
     PROPERTIES
         .define(wrapper.object(), [WRAPPER.length.into(), WRAPPER.name.into(), listener.clone()]);
-    adder(emitter)?
-        .call_from_here(emitter, &[name.clone(), wrapper.into()])
+    call_method(&adder(emitter)?, append, emitter, &[name.clone(), wrapper.into()])
         .map(|_| emitter.clone())
 }
 
@@ -193,7 +221,19 @@ fn forget(emitter: &Value, events: &Value, name: &Key) -> Result<()> {
     count_name(emitter, -1.0)
 }
 
+#[inline(never)]
 pub(super) fn remove(call: &Call) -> Result {
+    let (emitter, name, listener) = (call.this, call.arg(0), call.arg(1));
+    if listener.is_function()
+        && Usual::of(emitter, name).is_some_and(|usual| usual.remove_only(listener))
+    {
+        return Ok(emitter.clone());
+    }
+    search_and_remove(call)
+}
+
+#[inline(never)]
+fn search_and_remove(call: &Call) -> Result {
     let (emitter, name, wanted) = (call.this, call.arg(0).to_key()?, call.arg(1));
     validate_function(wanted, "listener")?;
     let events = events_of(emitter)?;

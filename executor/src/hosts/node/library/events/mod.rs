@@ -8,6 +8,7 @@ mod iterator;
 mod listeners;
 mod once;
 mod targets;
+mod usual;
 
 use std::cell::Cell;
 
@@ -15,10 +16,10 @@ pub(super) use self::targets::require_signal;
 use super::shared;
 use crate::builtins::symbol_for;
 use crate::console::errors::{validate_boolean, validate_number};
-use crate::heap::{Literal, Obj, Object, Result, Value, lit};
+use crate::heap::{Literal, Object, Result, Value, lit};
 use crate::runtime::{
-    Attributes, Call, Class, EMPTY_SHAPE, Key, Preset, accessor, class, get_cached, method,
-    realm_local, unsupported, value,
+    Attributes, Call, Class, Key, accessor, class, get_cached, method, realm_local, unsupported,
+    value,
 };
 
 static EVENTS: Literal = Literal::ascii("_events");
@@ -29,15 +30,6 @@ static ERROR_MONITOR: Literal = Literal::ascii("events.errorMonitor").symbol();
 /// Node tunes itself with these two. They are here because they show when an emitter is printed.
 static SHAPE_MODE: Literal = Literal::ascii("shapeMode").symbol();
 static EMITTING: Literal = Literal::ascii("events.emitting").symbol();
-
-/// The properties of a new emitter.
-static USUAL: Preset<5> = Preset::new([
-    (&EVENTS, Attributes::ALL),
-    (&COUNT, Attributes::ALL),
-    (&LIMIT, Attributes::ALL),
-    (&SHAPE_MODE, Attributes::ALL),
-    (&CAPTURES, Attributes::ALL),
-]);
 
 pub(crate) static EVENT_EMITTER: Class = Class::new(lit!("EventEmitter"), 1, construct)
     .enumerable()
@@ -84,7 +76,7 @@ pub(crate) static EVENT_EMITTER: Class = Class::new(lit!("EventEmitter"), 1, con
     ]);
 
 fn add_listener_function() -> Value {
-    shared!("addListener", 2, |call| listeners::add(call, false))
+    shared!("addListener", 2, listeners::append)
 }
 
 fn remove_listener_function() -> Value {
@@ -100,30 +92,14 @@ fn construct(call: &Call) -> Result {
     if call.new_target.is_undefined() {
         return init_with(call.this, call.arg(0)).map(|()| Value::UNDEFINED);
     }
-
     let prototype = call.new_prototype(&EVENT_EMITTER)?;
-    let slots = prototype.slots_for_heirs().max(USUAL.len());
-    let emitter = Object::from(Obj::allocate(EMPTY_SHAPE, Some(prototype), (), slots, []));
-    if !(call.arg(0).is_nullish() && init_as_usual(&emitter)) {
-        init_with(&emitter, call.arg(0))?;
+    if call.arg(0).is_nullish()
+        && let Some(emitter) = usual::create(&prototype)
+    {
+        return Ok(emitter.into());
     }
-    Ok(emitter.into())
-}
-
-/// Does what [`init_with`] would to a new object, if its prototypes change none of that. Returns whether it did.
-#[inline]
-fn init_as_usual(emitter: &Object) -> bool {
-    let Some(prototype) = emitter.prototype() else { return false };
-    let is_unset = |key| prototype.get_by_shapes(key).is_some_and(|value| value.is_undefined());
-    let captures = EVENT_EMITTER.prototype().get_by_shapes(&CAPTURES);
-    let Some(captures) =
-        captures.filter(|_| is_unset(&EVENTS) && is_unset(&LIMIT) && USUAL.is_unguarded(emitter))
-    else {
-        return false;
-    };
-    let (events, captures) = (Object::with_prototype(None).into(), captures.is_truthy().into());
-    USUAL.define(emitter, [events, 0.into(), Value::UNDEFINED, false.into(), captures]);
-    true
+    let emitter = Value::from(Object::with_prototype(Some(prototype)));
+    init_with(&emitter, call.arg(0)).map(|()| emitter)
 }
 
 /// Sets up a new instance of a native subclass.
@@ -162,7 +138,7 @@ pub(crate) fn emit(emitter: &Value, name: &str, args: &[Value]) -> Result<bool> 
     emitter.invoke(lit!("emit"), &[&[name.into()], args].concat()).map(|heard| heard.is_truthy())
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 fn events_of(emitter: &Value) -> Result {
     emitter.get_quickly(&Key::from(&EVENTS))
 }
