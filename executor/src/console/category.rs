@@ -132,6 +132,9 @@ impl Category {
             Category::Boxed(primitive) => primitive.as_string().map_or(0, |text| text.len() as u32),
             _ => 0,
         };
+        if !with_hidden && object.iterates_as_array() {
+            return Vec::new();
+        }
         let mut keys = object.own_keys();
         keys.retain(|key| {
             key.index().is_none_or(|index| index >= elements)

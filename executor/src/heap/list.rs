@@ -30,8 +30,16 @@ pub struct List {
     is_in_cell: bool,
 }
 
+#[inline]
 fn count(len: usize) -> u32 {
     u32::try_from(len).expect("an array has fewer than 2^32 elements")
+}
+
+/// Only a pointer comes back, so that the caller can keep its list in registers.
+#[inline(never)]
+fn allocate_large(capacity: usize) -> NonNull<Value> {
+    note_external(capacity * size_of::<Value>());
+    NonNull::from(Box::leak(Box::<[Value]>::new_uninit_slice(capacity))).cast()
 }
 
 impl Default for List {
@@ -49,7 +57,8 @@ impl List {
             return List::default();
         }
         if capacity > MAX_IN_CELL {
-            return List::from(Vec::with_capacity(capacity));
+            let (room, start) = (count(capacity), allocate_large(capacity));
+            return List { start, len: 0, room, skipped: 0, is_in_cell: false };
         }
         // Even sizes only, so that fewer pages are part full.
         let room = capacity.next_multiple_of(2);
@@ -74,8 +83,8 @@ impl List {
     #[inline(never)]
     fn rearrange(&mut self, before: usize, after: usize) {
         if self.skipped + self.room == 0 && before == 0 {
-            *self = List::with_capacity(after.max(4));
-            return;
+            // Whatever is replaced here owns nothing.
+            return mem::forget(mem::replace(self, List::with_capacity(after.max(4))));
         }
         let (len, capacity) = (self.len(), (self.skipped + self.room) as usize);
         let needed = len + before + after;
@@ -273,10 +282,12 @@ impl From<Vec<Value>> for List {
 }
 
 impl From<&[Value]> for List {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from(values: &[Value]) -> List {
         let mut list = List::with_capacity(values.len());
-        list.extend_from_slice(values);
+        // SAFETY: there is room for them, and cloning cannot fail.
+        unsafe { clone_to(values, list.start) };
+        list.len = values.len() as u32;
         list
     }
 }

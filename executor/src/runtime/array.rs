@@ -15,6 +15,9 @@ const SMALL_CUT: usize = 1024;
 /// Setting `length` above this makes it sparse.
 const MAX_PREALLOCATED: usize = 1 << 25;
 
+/// About as many arguments as fit on Node's stack.
+const MAX_ARGUMENTS: usize = 1 << 20;
+
 /// The inside of an array or an `arguments` object.
 #[derive(Default)]
 pub struct Array {
@@ -263,14 +266,18 @@ impl Value {
     }
 
     /// CreateListFromArrayLike: the arguments for `apply`.
+    #[inline]
     pub(crate) fn to_list(&self) -> Result<List> {
-        /// About what fits on Node's stack.
-        const MAX_ARGUMENTS: usize = 1 << 20;
         if let Some(items) = self.downcast::<Array>().and_then(|array| array.gapless())
             && items.len() <= MAX_ARGUMENTS
         {
             return Ok(List::from(&**items));
         }
+        self.read_list()
+    }
+
+    #[inline(never)]
+    fn read_list(&self) -> Result<List> {
         match self.as_object().map(|_| self.length()).transpose()? {
             None => throw!(TypeError, "CreateListFromArrayLike called on non-object"),
             Some(length) if length > MAX_ARGUMENTS => Err(super::stack::overflow()),

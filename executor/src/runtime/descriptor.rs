@@ -115,7 +115,12 @@ impl Object {
         key: impl Into<Key>,
         value: impl Into<Value>,
     ) -> Result<()> {
-        self.define_property(&key.into(), Descriptor::ordinary(value.into()))
+        let key = key.into();
+        let unstored = match key.value().as_literal() {
+            Some(key) => self.define_by_shapes(key, value.into()),
+            None => Some(value.into()),
+        };
+        unstored.map_or(Ok(()), |value| self.define_property(&key, Descriptor::ordinary(value)))
     }
 
     pub(super) fn can_add(&self, key: &Key) -> bool {

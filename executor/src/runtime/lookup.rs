@@ -47,7 +47,7 @@ fn question(shape: ShapeId, key: &Literal) -> u64 {
 #[inline(always)]
 fn with_memo<R>(shape: ShapeId, key: &Literal, access: impl FnOnce(&Cell<Memo>) -> R) -> R {
     let index =
-        (ptr::from_ref(key).addr() / size_of::<Literal>() + usize::from(shape) * 157) % ENTRIES;
+        (ptr::from_ref(key).addr() / align_of::<Literal>() + usize::from(shape) * 157) % ENTRIES;
     MEMOS.with_inline(|memos| access(&memos[index]))
 }
 
@@ -153,6 +153,17 @@ impl Object {
                 None
             }
             _ => Some(value),
+        }
+    }
+
+    /// Adds an ordinary property, or replaces one, if shapes show that nothing else is in the way. If not, gives the value
+    /// back.
+    pub(super) fn define_by_shapes(&self, key: &'static Literal, value: Value) -> Option<Value> {
+        match locate(self.shape(), key) {
+            Location::Slot(slot, Attributes::ALL) if self.flags().get() == 0 => {
+                self.try_set_slot(slot.into(), value)
+            }
+            _ => self.add_by_shapes(key, value),
         }
     }
 

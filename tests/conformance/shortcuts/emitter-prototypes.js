@@ -24,3 +24,19 @@ for (const Class of [EventEmitter, Limited, Watched, Overriding, EventEmitter]) 
 }
 EventEmitter.captureRejections = true;
 new EventEmitter().on('error', (error) => console.log('captured', error)).on('fail', async () => { throw 'this'; }).emit('fail');
+
+// Nor do its listeners take the short way if anything listens for them, or has taken over where they are kept.
+const note = (...values) => console.log(...values.map((value) => (typeof value === 'function' ? 'function' : value)));
+const busy = new EventEmitter().on('error', note);
+busy.emit('error', 'unmonitored');
+busy.on(EventEmitter.errorMonitor, () => note('monitored')).emit('error', 'last');
+const curious = new EventEmitter().on('newListener', note).on('removeListener', note);
+curious.once('tick', note).emit('tick', 1);
+const heir = new EventEmitter();
+heir._events = Object.create({ inherited: note });
+heir._eventsCount = 5;
+note(heir.emit('inherited', 2), heir.on('own', note)._eventsCount);
+const sealed = new EventEmitter().on('kept', note).on('gone', note);
+Object.seal(sealed._events);
+for (const change of [() => sealed.on('new', note), () => sealed.off('gone', note)]) try { change(); } catch (error) { note(error.name); }
+try { new EventEmitter().emit('error', new Error('unheard')); } catch (error) { note(error.message); }

@@ -34,7 +34,7 @@ const ZONE_NAMES: [(&str, i32, &str); 26] = [
 ];
 
 fn clock(time: f64) -> String {
-    let [_, _, _, hours, minutes, seconds, _] = split(time);
+    let [_, _, _, hours, minutes, seconds, _] = split(time).map(|part| part as i32);
     format!("{hours:02}:{minutes:02}:{seconds:02}")
 }
 
@@ -51,10 +51,28 @@ fn date_words(time: f64) -> [String; 4] {
 }
 
 pub(super) fn iso(time: f64) -> String {
-    let [year, month, day, .., milliseconds] = split(time);
-    let year =
-        if (0.0..=9999.0).contains(&year) { format!("{year:04}") } else { format!("{year:+07}") };
-    format!("{year}-{:02}-{day:02}T{}.{milliseconds:03}Z", month + 1.0, clock(time))
+    let [year, month, day, hours, minutes, seconds, milliseconds] =
+        split(time).map(|part| part as i32);
+    let mut text = String::with_capacity(32);
+    let year_digits = if (0..=9999).contains(&year) { 4 } else { 6 };
+    if year_digits > 4 {
+        text.push(if year < 0 { '-' } else { '+' });
+    }
+    // Logs ask for this at every line, and `format!` would take most of the time.
+    let mut push = |number: i32, digits: u32, after: char| {
+        for place in (0..digits).rev() {
+            text.push(char::from(b'0' + (number / 10_i32.pow(place) % 10) as u8));
+        }
+        text.push(after);
+    };
+    push(year.abs(), year_digits, '-');
+    push(month + 1, 2, '-');
+    push(day, 2, 'T');
+    push(hours, 2, ':');
+    push(minutes, 2, ':');
+    push(seconds, 2, '.');
+    push(milliseconds, 3, 'Z');
+    text
 }
 
 pub(super) fn utc(time: f64) -> String {

@@ -128,7 +128,18 @@ impl Writer<'_> {
         }
     }
 
-    fn quote_ascii(&mut self, mut text: &str) {
+    #[inline(never)]
+    fn quote_ascii(&mut self, text: &str) {
+        if plain_length(text.as_bytes()) < text.len() {
+            return self.quote_with_escapes(text);
+        }
+        self.push("\"");
+        self.push(text);
+        self.push("\"");
+    }
+
+    #[inline(never)]
+    fn quote_with_escapes(&mut self, mut text: &str) {
         self.push("\"");
         loop {
             let (plain, rest) = text.split_at(plain_length(text.as_bytes()));
@@ -169,16 +180,20 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn new_line(&mut self) {
-        if let Some(indent) = self.indent {
-            self.push("\n");
-            (0..self.open.len()).for_each(|_| self.text.push_units(indent));
+        #[inline(never)]
+        fn indent(text: &mut StringBuilder, unit: Units, levels: usize) {
+            text.push_units(Units::Ascii("\n"));
+            (0..levels).for_each(|_| text.push_units(unit));
+        }
+        if let Some(unit) = self.indent {
+            indent(&mut self.text, unit, self.open.len());
         }
     }
 
     /// Starts an item of the container whose contents began at `start`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn separate(&mut self, start: usize) {
         if self.text.len() > start {
             self.push(",");
@@ -235,7 +250,10 @@ impl Writer<'_> {
     fn member(&mut self, object: &Object, key: &Key, value: Value, start: usize) -> Result<()> {
         let Some(value) = self.prepare(object, key, value)? else { return Ok(()) };
         self.separate(start);
-        self.quote(&key.value().to_js_string()?);
+        match key.value().as_string() {
+            Some(text) => self.quote(text),
+            None => self.quote(&key.value().to_js_string()?),
+        }
         self.push(":");
         if self.indent.is_some() {
             self.push(" ");

@@ -6,11 +6,13 @@ use super::{Inspector, strip_escapes};
 use crate::heap::Value;
 
 /// A list with more entries than this may be set in columns.
-const FEW_ENTRIES: usize = 6;
+pub(super) const FEW_ENTRIES: usize = 6;
 const MAX_COLUMNS: f64 = 15.0;
 /// A character is about this much taller than it is wide, and a block of columns aims to be square.
 const CHARACTER_ASPECT: f64 = 2.5;
-const SEPARATOR: &str = ", ";
+pub(super) const SEPARATOR: &str = ", ";
+/// What Node leaves free on a line of several entries.
+pub(super) const MARGIN: usize = 10;
 
 /// What surrounds an object's entries.
 #[derive(Default)]
@@ -46,7 +48,7 @@ impl Inspector {
         let (gap, closing) = (if heading.is_empty() { "" } else { " " }, frame.closing());
         let rows = frame.is_list.then(|| self.rows(&entries, list)).flatten();
         let is_innermost = (self.latest_depth as f64 - depth as f64) < self.options.compact;
-        let start = entries.len() + self.indent + length(opening) + length(heading) + 10;
+        let start = entries.len() + self.indent + length(opening) + length(heading) + MARGIN;
         if rows.is_none()
             && self.options.compact >= 1.0
             && is_innermost

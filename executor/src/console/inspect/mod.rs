@@ -5,6 +5,7 @@ mod entries;
 mod layout;
 mod options;
 mod outline;
+mod plain;
 mod primitive;
 mod stack;
 mod style;
@@ -93,6 +94,9 @@ struct Inspector {
 impl Inspector {
     fn value(&mut self, value: &Value, depth: usize) -> Result<String> {
         let Some(object) = value.as_object() else { return self.primitive(value) };
+        if let Some(text) = self.plain_line(object, depth) {
+            return Ok(self.counted(text, depth));
+        }
         if let Some(text) = self.custom(object, depth)? {
             return Ok(text);
         }
@@ -162,12 +166,16 @@ impl Inspector {
         self.open.pop();
         self.mark_if_referenced(object, &mut outline)?;
         let text = self.lay_out(entries?, &outline.frame, depth + 1, object);
+        Ok(self.counted(text, depth))
+    }
+
+    fn counted(&mut self, text: String, depth: usize) -> String {
         self.lengths.resize(self.lengths.len().max(depth + 1), 0);
         self.lengths[depth] += text.len();
         if self.lengths[depth] > MAX_LEVEL_LENGTH {
             self.options.depth = -1.0;
         }
-        Ok(text)
+        text
     }
 
     fn mark_if_referenced(&self, object: &Object, outline: &mut Outline) -> Result<()> {

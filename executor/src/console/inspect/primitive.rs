@@ -44,6 +44,13 @@ pub(in crate::console) fn group_digits(number: &str) -> String {
     grouped
 }
 
+/// Whether a key prints as it is.
+pub(super) fn is_identifier(key: &str) -> bool {
+    key.starts_with(|first: char| !first.is_ascii_digit())
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && key != "__proto__"
+}
+
 fn push_escaped(out: &mut String, units: Units, quote: char) {
     for decoded in char::decode_utf16(units.iter()) {
         let _ = match decoded {
@@ -114,11 +121,9 @@ impl Inspector {
             return self.paint(escaped, Style::Symbol);
         };
         let plain = text.to_str();
-        let is_identifier = plain.starts_with(|first: char| !first.is_ascii_digit())
-            && plain.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         match &*plain {
             "__proto__" => Ok("['__proto__']".to_owned()),
-            _ if is_identifier => self.paint(plain, Style::Name),
+            _ if is_identifier(&plain) => self.paint(plain, Style::Name),
             _ => self.paint(quoted(text), Style::String),
         }
     }
