@@ -10,6 +10,9 @@ use std::{
 
 use crate::event_loop::{Time, try_current};
 
+/// How much longer than asked a thread usually sleeps: Linux calls this its timer slack.
+const OVERSLEEP: Duration = Duration::from_micros(if cfg!(target_os = "linux") { 50 } else { 0 });
+
 pub(super) type Action = Box<dyn FnOnce() + Send>;
 
 pub(super) struct Post {
@@ -166,6 +169,9 @@ impl Door {
     /// Sleeps until a post or a dropped hold, or for `timeout`. It may wake for no reason.
     pub(super) fn park(&self, timeout: Option<Duration>) {
         match timeout {
+            Some(timeout) if timeout > 2 * OVERSLEEP => {
+                self.parker.park_timeout(timeout - OVERSLEEP);
+            }
             Some(timeout) => drop(self.parker.park_timeout(timeout)),
             None => self.parker.park(),
         }
