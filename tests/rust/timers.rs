@@ -180,7 +180,7 @@ async fn crowd_of_sleeps(seed: u64) {
         let (has_timers, has_drops) = (random.u8(..4) == 0, random.u8(..4) == 0);
         for index in 0..120 {
             let millis = if burst == 1 { 400 - 3 * index } else { random.u64(1..400) };
-            let report = move || log(&format!("{burst}.{index}@{}", now().as_micros()));
+            let report = move || log(format!("{burst}.{index}@{}", now().as_micros()));
             if has_timers && random.u8(..10) == 0 {
                 set_timeout(report, ms(millis / random.u64(1..20)));
             } else {
