@@ -33,7 +33,7 @@ pub(crate) use regexp::RegExp;
 pub(crate) use symbol::{INSPECT_CUSTOM, PROMISIFY_CUSTOM, symbol_for};
 
 use crate::heap::{Object, Value};
-use crate::runtime::{Intrinsic, Member, class, constant, namespace, unsupported, value};
+use crate::runtime::{Intrinsic, Member, Quick, class, constant, namespace, unsupported, value};
 use support::global_function;
 
 const USE_ARRAYS: &str = "use an ordinary array of numbers";
@@ -125,5 +125,13 @@ pub(crate) fn intrinsic(which: Intrinsic) -> Object {
         Intrinsic::ErrorPrototype(kind) => error_class(kind).prototype(),
         _ => crate::promise::intrinsic(which)
             .expect("the realm makes its own global, and the rest concern promises"),
+    }
+}
+
+/// What the built-in `which` gives, if this is its commonest case. That case throws nothing, and calls nothing.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn quickly(which: Quick, this: &Value, arguments: &[Value]) -> Option<Value> {
+    match which {
+        Quick::Push => array::push_quickly(this, arguments),
     }
 }

@@ -216,8 +216,7 @@ pub fn get_then(cache: &Cache, target: &Value, at: At) -> Result {
     if target.as_plain_promise().is_some() && calls_are_plain() {
         Ok(Value::HOLE)
     } else {
-        rarely(at);
-        cache.get_method(target, lit!("then"))
+        rarely(at, || cache.get_method(target, lit!("then")))
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::builtins::quickly;
 use crate::heap::{Channel, Frame, Literal, Obj, Result, Throw, Value, lit};
 use crate::promise::{call_then, suspended_task};
 use crate::runtime::{
     Accessor, Array, Attributes, Binding, Cache, Call, ErrorKind, Function, FunctionInfo,
-    Intrinsic, Property, calls_are_plain, global_object, native, spare_depth, symbol, throw,
+    Intrinsic, Property, Quick, activate, calls_are_plain, global_object, native, spare_depth,
+    symbol, throw,
 };
 
 #[inline(always)]
@@ -42,47 +44,93 @@ pub fn invoke<const AWAITED: bool>(
     make(&Call { is_awaited: AWAITED, ..Call::plain(callee, this, arguments) })
 }
 
-/// A built-in is in no stack trace, and any code that it calls checks the stack again.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn make(call: &Call) -> Result {
-    let info = call.callee.info;
-    match info.source {
-        None if calls_are_plain() => (info.code)(call),
-        None => call_observed(call),
-        Some(_) => call.enter(info.code),
+    make_known(call, call.callee.info, call.callee.info.code)
+}
+
+/// `info` and `code` are the callee's.
+#[inline(always)]
+fn make_known(
+    call: &Call,
+    info: &'static FunctionInfo,
+    code: impl FnOnce(&Call) -> Result,
+) -> Result {
+    #[cold]
+    #[inline(never)]
+    fn observed(call: Call) -> Result {
+        call.enter(call.callee.info.code)
+    }
+    match info.is_leaf {
+        true if calls_are_plain() => code(call),
+        true => observed(Call { ..*call }),
+        false => activate(
+            info,
+            call.args,
+            #[inline(always)]
+            || code(call),
+        ),
     }
 }
 
-#[cold]
+/// For a place where the guess at the callee was wrong.
 #[inline(never)]
-fn call_observed(call: &Call) -> Result {
-    call.enter(call.callee.info.code)
+fn invoke_other(callee: &Value, this: &Value, arguments: &[Value], name: &str) -> Result {
+    invoke::<false>(callee, this, arguments, name)
 }
 
-/// For a callee that, if it is a function at all, runs `code`.
+/// For a callee that probably has `info`, and so runs `code`, which can then be inlined.
 #[cfg(not(debug_assertions))]
 #[inline(always)]
-pub fn invoke_known<const AWAITED: bool>(
+pub fn invoke_likely<const AWAITED: bool>(
     callee: &Value,
     this: &Value,
     arguments: &[Value],
     name: &str,
-    code: impl FnOnce(&Call) -> Result,
+    (info, code): (&'static FunctionInfo, impl FnOnce(&Call) -> Result),
 ) -> Result {
-    let Some(callee) = callee.as_function() else { return Err(is_not(name, "function")) };
-    Call { is_awaited: AWAITED, ..Call::plain(callee, this, arguments) }.enter(code)
+    match callee.as_function().filter(|callee| std::ptr::eq(callee.info, info)) {
+        Some(callee) => make_known(
+            &Call { is_awaited: AWAITED, ..Call::plain(callee, this, arguments) },
+            info,
+            code,
+        ),
+        None => {
+            std::hint::cold_path();
+            invoke_other(callee, this, arguments, name).map_err(std::hint::black_box)
+        }
+    }
 }
 
 /// A debug build would gain nothing from a copy of the calling code for each function.
 #[cfg(debug_assertions)]
-pub fn invoke_known<const AWAITED: bool>(
+pub fn invoke_likely<const AWAITED: bool>(
     callee: &Value,
     this: &Value,
     arguments: &[Value],
     name: &str,
-    _: crate::runtime::Code,
+    _: (&'static FunctionInfo, crate::runtime::Code),
 ) -> Result {
     invoke::<AWAITED>(callee, this, arguments, name)
+}
+
+/// For a callee that is probably the built-in `which`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn invoke_builtin(
+    callee: &Value,
+    this: &Value,
+    arguments: &[Value],
+    name: &str,
+    which: Quick,
+) -> Result {
+    if callee.as_function().is_some_and(|callee| callee.info.quick == Some(which))
+        && calls_are_plain()
+        && let Some(result) = quickly(which, this, arguments)
+    {
+        return Ok(result);
+    }
+    std::hint::cold_path();
+    invoke_other(callee, this, arguments, name).map_err(std::hint::black_box)
 }
 
 /// Calls what `get_then` gave, with the first `count` of the two handlers.
@@ -95,22 +143,11 @@ pub fn invoke_then(
     count: usize,
     name: &str,
 ) -> Result {
-    #[inline(never)]
-    fn generally(
-        then: &Value,
-        this: &Value,
-        first: Value,
-        second: Value,
-        count: usize,
-        name: &str,
-    ) -> Result {
-        invoke::<false>(then, this, &[first, second][..count], name)
-    }
     if then.is_hole() {
-        call_then(this, first, second)
-    } else {
-        generally(then, this, first, second, count, name)
+        return call_then(this, first, second);
     }
+    std::hint::cold_path();
+    invoke_other(then, this, &[first, second][..count], name)
 }
 
 pub fn call_spread(callee: &Value, this: &Value, arguments: &Value, name: &str) -> Result {

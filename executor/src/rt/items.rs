@@ -94,8 +94,7 @@ pub fn next_item(iteration: &Value, count: f64, at: At) -> Result {
     let Some(item) =
         iteration.downcast::<Array>().and_then(|array| array.item(truncate(count)? as usize))
     else {
-        rarely(at);
-        return otherwise(iteration, count);
+        return rarely(at, || otherwise(iteration, count));
     };
     Ok(item)
 }

@@ -18,7 +18,8 @@ pub use crate::promise::{
 pub use crate::runtime::classes::*;
 pub use crate::runtime::operators::*;
 pub use crate::runtime::{
-    Cache, Call, ErrorKind, FunctionInfo, FunctionKind, RealmSlot, Source, Template, at,
+    At::{Here, InLeaf},
+    Cache, Call, ErrorKind, FunctionInfo, FunctionKind, Quick, RealmSlot, Source, Template, at,
     is_pristine, note_throw, template,
 };
 pub use crate::rust::glue;

@@ -6,8 +6,7 @@ use crate::runtime::{Array, At, Cache, Call, Key, rarely, throw};
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
     let Some(value) = cache.own(target) else {
-        rarely(at);
-        return cache.get_method(target, key);
+        return rarely(at, || cache.get_method(target, key));
     };
     Ok(value)
 }
@@ -16,7 +15,9 @@ pub fn get(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Resu
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get_accessor(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
     let Some(getter) = cache.getter(target) else { return get(cache, target, key, at) };
-    super::at(at.0, at.1);
+    if let At::Here(line, column) = at {
+        super::at(line, column);
+    }
     super::calls::make(&Call::plain(&getter, target, &[]))
 }
 
@@ -28,8 +29,7 @@ pub fn get_method(cache: &Cache, target: &Value, key: &'static Literal, at: At) 
         cache.on_string(target).map_or_else(|| cache.get_method(target, key), Ok)
     }
     let Some(value) = cache.near(target) else {
-        rarely(at);
-        return otherwise(cache, target, key);
+        return rarely(at, || otherwise(cache, target, key));
     };
     Ok(value)
 }
@@ -44,15 +44,14 @@ pub fn set(
     at: At,
 ) -> Result<()> {
     let Some(value) = cache.try_overwrite(target, value) else { return Ok(()) };
-    rarely(at);
-    cache.set(target, key, value, is_strict)
+    let Some(value) = cache.try_set(target, key, value) else { return Ok(()) };
+    rarely(at, || cache.set_slowly(target, key, value, is_strict))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get_private(cache: &Cache, target: &Value, name: &Value, at: At) -> Result {
     let Some(value) = name.as_literal().and_then(|_| cache.own(target)) else {
-        rarely(at);
-        return cache.get_private(target, name);
+        return rarely(at, || cache.get_private(target, name));
     };
     Ok(value)
 }
@@ -68,16 +67,14 @@ pub fn set_private(
     let unstored =
         if name.as_literal().is_some() { cache.try_overwrite(target, value) } else { Some(value) };
     let Some(value) = unstored else { return Ok(()) };
-    rarely(at);
-    cache.set_private(target, name, value)
+    rarely(at, || cache.set_private(target, name, value))
 }
 
 /// As [`get_private`], for a class that is evaluated only once.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get_fixed_private(cache: &Cache, target: &Value, name: &'static Literal, at: At) -> Result {
     let Some(value) = cache.own(target) else {
-        rarely(at);
-        return cache.get_private(target, &name.into());
+        return rarely(at, || cache.get_private(target, &name.into()));
     };
     Ok(value)
 }
@@ -91,8 +88,7 @@ pub fn set_fixed_private(
     at: At,
 ) -> Result<()> {
     let Some(value) = cache.try_overwrite(target, value) else { return Ok(()) };
-    rarely(at);
-    cache.set_private(target, &name.into(), value)
+    rarely(at, || cache.set_private(target, &name.into(), value))
 }
 
 #[inline(always)]
@@ -103,8 +99,7 @@ fn element<'v>(target: &'v Value, key: &Value) -> Option<(&'v Obj<Array>, usize)
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get_at(target: &Value, key: &Value, at: At) -> Result {
     let Some(item) = element(target, key).and_then(|(array, index)| array.item(index)) else {
-        rarely(at);
-        return get_by_key(target, key);
+        return rarely(at, || get_by_key(target, key));
     };
     Ok(item)
 }
@@ -134,8 +129,7 @@ pub fn set_at(target: &Value, key: &Value, value: Value, is_strict: bool, at: At
         None => Some(value),
     };
     let Some(value) = unstored else { return Ok(()) };
-    rarely(at);
-    set_by_key(target, key, value, is_strict)
+    rarely(at, || set_by_key(target, key, value, is_strict))
 }
 
 #[inline(never)]
@@ -153,10 +147,7 @@ pub fn get_length(cache: &Cache, target: &Value, at: At) -> Result {
     }
     match target.downcast::<Array>() {
         Some(array) => Ok(array.len().into()),
-        None => {
-            rarely(at);
-            of_other(cache, target)
-        }
+        None => rarely(at, || of_other(cache, target)),
     }
 }
 
@@ -201,12 +192,7 @@ pub fn require_destructurable(value: &Value, first: &str, name: &str, at: At) ->
             ),
         }
     }
-    if value.is_nullish() {
-        rarely(at);
-        refuse(value, first, name)
-    } else {
-        Ok(())
-    }
+    if value.is_nullish() { rarely(at, || refuse(value, first, name)) } else { Ok(()) }
 }
 
 /// What `...rest` gets in an object pattern.

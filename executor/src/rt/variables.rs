@@ -26,12 +26,7 @@ pub fn initialized(value: Value, name: &str, at: At) -> Result {
     fn too_early(name: &str) -> Throw {
         ErrorKind::ReferenceError.throw(&format!("Cannot access '{name}' before initialization"))
     }
-    if value.is_hole() {
-        rarely(at);
-        Err(too_early(name))
-    } else {
-        Ok(value)
-    }
+    if value.is_hole() { rarely(at, || Err(too_early(name))) } else { Ok(value) }
 }
 
 fn require_defined(name: &'static Literal) -> Result<()> {
@@ -53,8 +48,7 @@ pub fn global(cache: &Cache, name: &'static Literal, at: At) -> Result {
         Ok(value)
     }
     let Some(value) = cache.own(&global_object()) else {
-        rarely(at);
-        return slowly(cache, name);
+        return rarely(at, || slowly(cache, name));
     };
     Ok(value)
 }

@@ -161,13 +161,14 @@ impl Cache {
         object.try_slot(entry.slot_in(OWN))
     }
 
-    /// As [`Cache::own`], but the property may also be on the first prototype, as a method usually is.
+    /// As [`Cache::own`], but the property may also be on a prototype, as a method is.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn near(&self, target: &Value) -> Option<Value> {
         let (object, entry) = self.entry_for(target)?;
         match entry.mode() {
             OWN => object.try_slot(entry.slot()),
-            _ => object.inherited_slot(&[entry.shape(1)], Some(entry.slot_in(1))),
+            1 => object.inherited_slot(&[entry.shape(1)], Some(entry.slot())),
+            _ => object.inherited_slot(&[entry.shape(1), entry.shape(2)], Some(entry.slot_in(2))),
         }
     }
 
@@ -307,23 +308,32 @@ impl Cache {
             .map_or(Ok(()), |value| slowly(self, target, key, value, write))
     }
 
-    /// `target[key] = value`, where `key` is always the same and is not an index.
+    /// Does `target[key] = value` if it repeats an earlier write, and otherwise gives the value back.
     #[inline(never)]
-    pub fn set(
+    pub(crate) fn try_set(
+        &self,
+        target: &Value,
+        key: &'static Literal,
+        value: Value,
+    ) -> Option<Value> {
+        self.try_write(target, shape::guard_bit(key), value)
+    }
+
+    /// `target[key] = value`, where `key` is always the same and is not an index.
+    pub(crate) fn set(
         &self,
         target: &Value,
         key: &'static Literal,
         value: Value,
         strict: bool,
     ) -> Result<()> {
-        match self.try_write(target, shape::guard_bit(key), value) {
-            None => Ok(()),
-            Some(value) => self.set_slowly(target, key, value, strict),
-        }
+        self.try_set(target, key, value)
+            .map_or(Ok(()), |value| self.set_slowly(target, key, value, strict))
     }
 
+    /// The rest of [`Cache::set`].
     #[inline(never)]
-    fn set_slowly(
+    pub(crate) fn set_slowly(
         &self,
         target: &Value,
         literal: &'static Literal,

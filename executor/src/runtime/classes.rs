@@ -1,8 +1,8 @@
 //! What `class` syntax and object literals need: defining members, fields and private names, and `super`.
 
 use super::{
-    Accessor, Attributes, Cache, Call, Descriptor, Intrinsic, Key, Property, RealmSlot, Symbol,
-    throw,
+    Accessor, At, Attributes, Cache, Call, Descriptor, Intrinsic, Key, Property, RealmSlot, Symbol,
+    rarely, throw,
 };
 use crate::heap::{Literal, Object, Result, Value, lit};
 
@@ -226,16 +226,16 @@ impl Cache {
 }
 
 /// Throws if a class's constructor was called without `new`.
-#[inline]
-pub fn require_new(call: &Call) -> Result<()> {
-    match call.new_target.is_undefined() {
-        true => throw!(
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn require_new(call: &Call, at: At) -> Result<()> {
+    fn refuse(class: &Value) -> Result<()> {
+        throw!(
             TypeError,
             "Class constructor {} cannot be invoked without 'new'",
-            call.callee.value().function_name()
-        ),
-        false => Ok(()),
+            class.function_name()
+        )
     }
+    if call.new_target.is_undefined() { rarely(at, || refuse(call.callee.value())) } else { Ok(()) }
 }
 
 /// `Object.getPrototypeOf(home)`: where `super` starts.

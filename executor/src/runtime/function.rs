@@ -36,6 +36,13 @@ pub enum FunctionKind {
     Constructor,
 }
 
+/// The built-in methods whose commonest case compiled code does in line, each named after its key.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Quick {
+    Push,
+}
+
 /// What all the closures of one function share.
 pub struct FunctionInfo {
     /// Its `name`.
@@ -51,6 +58,11 @@ pub struct FunctionInfo {
     /// The bytes of the file's text that it spans.
     pub span: (u32, u32),
 
+    /// Whether compiled code may call it without putting it on the stack. A built-in is in no stack trace, and any code that
+    /// it calls checks the stack again. A compiled leaf does as [`At::InLeaf`](super::At::InLeaf) says.
+    pub is_leaf: bool,
+    /// Which built-in it is, if compiled code can do its commonest case in line.
+    pub quick: Option<Quick>,
     /// How many of its arguments it can see: [`u8::MAX`] for all.
     pub arguments_seen: u8,
     /// For the `next` of a built-in iterator: lets `for…of` do without result objects.
@@ -68,6 +80,8 @@ impl FunctionInfo {
             source: None,
             span: (0, 0),
 
+            is_leaf: true,
+            quick: None,
             arguments_seen: u8::MAX,
             step: None,
         }
@@ -81,8 +95,9 @@ impl FunctionInfo {
         span: (u32, u32),
 
         arguments_seen: u8,
+        is_leaf: bool,
     ) -> FunctionInfo {
-        FunctionInfo { kind, source: Some(source), span, arguments_seen, ..self }
+        FunctionInfo { kind, source: Some(source), span, arguments_seen, is_leaf, ..self }
     }
 
     /// The function's JavaScript; `None` for a built-in.

@@ -164,6 +164,13 @@ impl Member {
         method!("next", 0, next).with_step(step)
     }
 
+    pub(crate) const fn known_as(mut self, quick: super::Quick) -> Member {
+        if let MemberKind::Method(info) = &mut self.kind {
+            info.quick = Some(quick);
+        }
+        self
+    }
+
     pub(crate) const fn with_step(mut self, step: Step) -> Member {
         if let MemberKind::Method(info) = &mut self.kind {
             info.step = Some(step);

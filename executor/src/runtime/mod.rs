@@ -45,7 +45,7 @@ pub(crate) use error::throw;
 pub use error::{ErrorData, ErrorKind};
 pub use for_in::Keys;
 pub(crate) use function::native;
-pub use function::{Call, Code, Function, FunctionInfo, FunctionKind, Step};
+pub use function::{Call, Code, Function, FunctionInfo, FunctionKind, Quick, Step};
 pub use global::{builtin_module, global_object, is_unsupported_global};
 pub use iteration::{Iteration, iteration_result};
 pub use jobs::{callback_job, closure_job};

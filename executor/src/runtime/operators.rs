@@ -10,10 +10,7 @@ use crate::heap::{Result, Value, truncate};
 pub fn add(left: &Value, right: &Value, at: At) -> Result {
     match (left.as_number(), right.as_number()) {
         (Some(left), Some(right)) => Ok((left + right).into()),
-        _ => {
-            rarely(at);
-            add_others(left, right)
-        }
+        _ => rarely(at, || add_others(left, right)),
     }
 }
 
@@ -66,8 +63,7 @@ macro_rules! comparisons {
             match (left.as_number(), right.as_number()) {
                 (Some(left), Some(right)) => Ok(left $operator right),
                 _ => {
-                    rarely(at);
-                    Ok(compare_others(left, right)?.is_some_and(|order| order $operator Ordering::Equal))
+                    rarely(at, || Ok(compare_others(left, right)?.is_some_and(|order| order $operator Ordering::Equal)))
                 }
             }
         }
@@ -80,10 +76,7 @@ comparisons!(less <, less_or_equal <=, greater >, greater_or_equal >=);
 pub fn loose_equals(left: &Value, right: &Value, at: At) -> Result<bool> {
     match (left.as_number(), right.as_number()) {
         (Some(left), Some(right)) => Ok(left == right),
-        _ => {
-            rarely(at);
-            left.loose_equals(right)
-        }
+        _ => rarely(at, || left.loose_equals(right)),
     }
 }
 
@@ -117,8 +110,7 @@ pub fn type_of(value: &Value) -> Value {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_number(value: &Value, at: At) -> Result<f64> {
     let Some(number) = value.as_number() else {
-        rarely(at);
-        return value.to_number();
+        return rarely(at, || value.to_number());
     };
     Ok(number)
 }

@@ -51,14 +51,46 @@ pub fn at(line: u32, column: u32) {
     STACK.with_inline(|stack| stack.position.set(Position { line, column }));
 }
 
-/// A line and a column.
-pub type At = (u32, u32);
+/// The line and the column of an operation.
+#[derive(Clone, Copy)]
+pub enum At {
+    /// In a function that is on the stack.
+    Here(u32, u32),
+    /// In a leaf: a function that calls nothing except from slow paths, and so is put on the stack only by those.
+    InLeaf(&'static FunctionInfo, u32, u32),
+}
 
-/// Starts the slow path of an operation. Only that can throw or call anything, so only that notes the position.
+/// Runs the slow path of an operation. Only that can throw or call anything, so only that notes the position.
 #[inline(always)]
-pub fn rarely((line, column): At) {
+pub fn rarely<R>(place: At, slowly: impl FnOnce() -> Result<R>) -> Result<R> {
+    #[cold]
+    #[inline(never)]
+    fn in_leaf<R>(
+        leaf: &'static FunctionInfo,
+        (line, column): (u32, u32),
+        slowly: impl FnOnce() -> Result<R>,
+    ) -> Result<R> {
+        let noting = || {
+            at(line, column);
+            slowly()
+        };
+        let top = STACK.with_inline(|stack| stack.activations.top());
+        if top.is_some_and(|top| std::ptr::eq(top.function, leaf)) {
+            noting()
+        } else {
+            run(leaf, noting)
+        }
+    }
     std::hint::cold_path();
-    at(line, column);
+    let outcome = match place {
+        At::Here(line, column) => {
+            at(line, column);
+            slowly()
+        }
+        At::InLeaf(leaf, line, column) => in_leaf(leaf, (line, column), slowly),
+    };
+    // Otherwise LLVM merges this result with the quick path's, and then tests that for a throw as well.
+    outcome.map_err(std::hint::black_box)
 }
 
 /// Call after anything that decides whether calls take the slow path.

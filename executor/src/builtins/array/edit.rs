@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::elements::{
-    Direction, Output, check_room, dense, dense_with, element, filled, occupied, this_list,
+    Direction, MAX_FILLED, Output, check_room, dense, dense_with, element, filled, occupied,
+    this_list,
 };
 use crate::builtins::support::{MAX_SAFE_INTEGER, relative_index, relative_range};
 use crate::heap::{Object, Result, Value, lit};
@@ -81,12 +82,22 @@ fn add_to_end(call: &Call, direction: Direction) -> Result {
     replace_range(&list, length, end..end, call.args)
 }
 
-pub(super) fn push(call: &Call) -> Result {
-    if let Some(mut items) = dense(call.this) {
-        check_room(items.len() + call.args.len())?;
-        items.extend_from_slice(call.args);
-        return Ok(items.len().into());
+/// `push` on a dense array.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn push_quickly(this: &Value, arguments: &[Value]) -> Option<Value> {
+    let mut items = dense(this).filter(|items| items.len() + arguments.len() <= MAX_FILLED)?;
+    match arguments {
+        [only] => items.push(only.clone()),
+        _ => items.extend_from_slice(arguments),
     }
+    Some(items.len().into())
+}
+
+pub(super) fn push(call: &Call) -> Result {
+    if let Some(length) = push_quickly(call.this, call.args) {
+        return Ok(length);
+    }
+    dense(call.this).map_or(Ok(()), |items| check_room(items.len() + call.args.len()))?;
     add_to_end(call, Direction::Backward)
 }
 

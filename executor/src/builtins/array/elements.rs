@@ -8,7 +8,7 @@ use crate::heap::{List, Object, Result, Value, lit};
 use crate::runtime::{Array, Call, Key, get_cached, is_pristine, string_to_number, symbol, throw};
 
 /// The most elements that one call writes into an array. V8 runs out of memory near here.
-const MAX_FILLED: usize = 1 << 27;
+pub(super) const MAX_FILLED: usize = 1 << 27;
 /// How many holes in a row are passed one at a time.
 const SHORT_GAP: usize = 1024;
 

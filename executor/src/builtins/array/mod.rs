@@ -11,12 +11,13 @@ mod search;
 mod sort;
 mod visit;
 
+pub(super) use edit::push_quickly;
 pub(super) use iterator::values_function;
 
 use super::iterator::Part;
 use super::support::SPECIES;
 use crate::heap::{Object, Value, lit};
-use crate::runtime::{Class, Intrinsic, method, symbol, value};
+use crate::runtime::{Class, Intrinsic, Quick, method, symbol, value};
 use elements::Direction::{Backward, Forward};
 
 pub(super) static ARRAY: Class = Class::new(lit!("Array"), 1, create::construct)
@@ -39,7 +40,7 @@ pub(super) static ARRAY: Class = Class::new(lit!("Array"), 1, create::construct)
         method!("findLastIndex", 1, |call| Ok(search::find(call, Backward)?.0)),
         method!("lastIndexOf", 1, search::last_index_of),
         method!("pop", 0, edit::pop),
-        method!("push", 1, edit::push),
+        method!("push", 1, edit::push).known_as(Quick::Push),
         method!("reverse", 0, edit::reverse),
         method!("shift", 0, edit::shift),
         method!("unshift", 1, edit::unshift),

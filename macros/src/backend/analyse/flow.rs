@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::super::ir::{FunctionId, Nest, Op, Program, ScopeId, Stmt, Type, VarId, VarKind};
-use super::{Facts, VarFacts};
+use super::{Callees, Facts, VarFacts};
 
 #[derive(Clone, Copy, Default)]
 struct Uses {
@@ -70,7 +70,7 @@ pub fn analyse(program: &mut Program, top_levels: &[FunctionId]) -> Facts {
         }
     };
     let vars = flow.uses.iter().enumerate().map(describe).collect();
-    Facts { vars, shared, captures: vec![Vec::new(); functions] }
+    Facts { vars, shared, captures: vec![Vec::new(); functions], callees: Callees::default() }
 }
 
 impl Flow<'_> {

@@ -1,5 +1,6 @@
 //! What the emitter needs to know of each variable, and the rewrites that make its output short and quick to compile.
 
+mod callees;
 mod flow;
 mod numeric;
 mod placement;
@@ -9,11 +10,12 @@ mod types;
 
 use std::collections::BTreeSet;
 
+pub use callees::{Callees, Guess, Weight};
 pub use numeric::{Numeric, numeric_form};
 pub use placement::Placement;
 pub use types::result_type;
 
-use super::ir::{Arg, FunctionId, Op, Program, Stmt, Type, VarId, walk, walk_mut};
+use super::ir::{FunctionId, Op, Program, Stmt, Type, VarId, walk};
 
 pub struct Facts {
     pub vars: Vec<VarFacts>,
@@ -21,6 +23,7 @@ pub struct Facts {
     pub shared: Vec<Vec<VarId>>,
     /// What each function captures: variables by value, and the holders of shared ones.
     pub captures: Vec<Vec<VarId>>,
+    pub callees: Callees,
 }
 
 #[derive(Clone, Copy)]
@@ -64,16 +67,14 @@ pub fn analyse(program: &mut Program, top_levels: &[FunctionId]) -> Facts {
     let mut facts = flow::analyse(program, top_levels);
     find_captures(program, &mut facts);
     types::infer(program, &mut facts);
-    // Of the built-in getters, those of `Map` and `Set` are the ones in hot loops.
-    let size = program.string("size".encode_utf16().collect());
-    program.getter_keys.insert(size);
     for index in 0..program.functions.len() {
         let mut body = std::mem::take(&mut program.functions[index].body);
         simplify::simplify(&mut body, program, &facts);
-        expect_getters(&mut body, program);
+        callees::expect_getters(&mut body, program);
         split::split(&mut body);
         program.functions[index].body = body;
     }
+    facts.callees = Callees::of(program);
     facts
 }
 
@@ -91,17 +92,4 @@ fn find_captures(program: &Program, facts: &mut Facts) {
         });
         facts.captures[index] = captures.into_iter().collect();
     }
-}
-
-/// Has each read of a key that is likely to have a getter look for that first.
-fn expect_getters(body: &mut [Stmt], program: &Program) {
-    walk_mut(body, &mut |stmt| {
-        if let Stmt::Eval { op: Op::Runtime { name: name @ "get", args, .. }, .. } = stmt
-            && args
-                .iter()
-                .any(|arg| matches!(arg, Arg::Literal(key) if program.getter_keys.contains(key)))
-        {
-            *name = "get_accessor";
-        }
-    });
 }

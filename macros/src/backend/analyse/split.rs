@@ -89,6 +89,11 @@ fn group_between_suspensions(list: &mut Vec<Stmt>) {
     }
     let mut run = Vec::new();
     for mut stmt in mem::take(list) {
+        // Outside any group, an input's variable is declared by its write, and so stays in the input's slot.
+        if run.is_empty() && matches!(stmt, Stmt::Eval { op: Op::Input(_), .. }) {
+            list.push(stmt);
+            continue;
+        }
         if !stmt.suspends() {
             run.push(stmt);
             continue;

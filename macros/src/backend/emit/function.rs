@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::super::analyse::{Numeric, Placement, numeric_form};
+use super::super::analyse::{Numeric, Placement, Weight, numeric_form};
 use super::super::ir::{FunctionId, FunctionKind, Input, Op, Operand, Position, Stmt, VarId, walk};
 use super::storage::Storage;
 use super::{Emitter, comma_separated};
@@ -75,6 +75,10 @@ impl<'e, 'p> Body<'e, 'p> {
         self.line("}");
     }
 
+    pub fn is_leaf(&self) -> bool {
+        self.emitter.facts.callees.weights[self.function.0] != Weight::Other
+    }
+
     pub fn line(&mut self, line: impl std::fmt::Display) {
         let _ = writeln!(self.text, "{:indent$}{line}", "", indent = 4 * self.indent.min(24));
     }
@@ -126,7 +130,13 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
         body.try_numeric(&numeric);
     }
     body.list(&function.body);
+    let is_leaf = body.is_leaf();
     let Body { text, slots, .. } = body;
+    let inline = if emitter.facts.callees.weights[id.0] == Weight::SmallLeaf {
+        "#[inline(always)]\n"
+    } else {
+        ""
+    };
 
     let code = emitter.code_name(id);
     match driver {
@@ -143,18 +153,19 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
             emitter.item(format_args!("fn {code}(call: &Call) -> Result {{\n    {driver}(call, [{values}], {code}_body)\n}}"));
         }
         None if function.kind == FunctionKind::Async => {
-            emitter.item(format_args!("fn {code}_body(call: &Call) -> Result {{\n{text}}}"));
+            emitter
+                .item(format_args!("{inline}fn {code}_body(call: &Call) -> Result {{\n{text}}}"));
             emitter.item(format_args!(
-                "fn {code}(call: &Call) -> Result {{\n    settled(call, {code}_body(call))\n}}"
+                "{inline}fn {code}(call: &Call) -> Result {{\n    settled(call, {code}_body(call))\n}}"
             ));
         }
-        None => emitter.item(format_args!("fn {code}(call: &Call) -> Result {{\n{text}}}")),
+        None => emitter.item(format_args!("{inline}fn {code}(call: &Call) -> Result {{\n{text}}}")),
     }
     let kind =
         if function.kind == FunctionKind::Module { FunctionKind::Method } else { function.kind };
     let (info, name) = (emitter.info_name(id), emitter.literal(function.name));
     emitter.item(format_args!(
-        "static {info}: FunctionInfo =\n    FunctionInfo::native({name}, {}, {code}).compiled(FunctionKind::{kind:?}, &SOURCE{}, {:?}, {arguments_seen});\n",
+        "static {info}: FunctionInfo =\n    FunctionInfo::native({name}, {}, {code}).compiled(FunctionKind::{kind:?}, &SOURCE{}, {:?}, {arguments_seen}, {is_leaf});\n",
         function.length, function.unit, function.span
     ));
 }

@@ -1,5 +1,6 @@
 //! Single operations, as Rust expressions. Where types are known, they are Rust's own operators.
 
+use super::super::analyse::Guess;
 use super::super::ir::{Arg, Comparison, Input, Op, Operand, Position, Test, Type};
 use super::comma_separated;
 use super::function::{Body, input_expression};
@@ -59,11 +60,29 @@ impl Body<'_, '_> {
                     Arg::Slice(arguments.clone()),
                     Arg::Text(format!("{name:?}")),
                 ];
-                let known = callee.var().and_then(|callee| self.emitter.facts.of(callee).function);
-                args.extend(known.map(|known| Arg::Text(self.emitter.code_name(known))));
+                let facts = self.emitter.facts;
+                let known = callee.var().and_then(|callee| facts.of(callee).function);
+                let (invoke, expected) = match known
+                    .map(Guess::Function)
+                    .or_else(|| facts.callees.guess(name))
+                {
+                    None => (format!("invoke::<{is_awaited}>"), None),
+                    Some(Guess::Function(function)) => {
+                        let (info, code) =
+                            (self.emitter.info_name(function), self.emitter.code_name(function));
+                        (
+                            format!("invoke_likely::<{is_awaited}>"),
+                            Some(format!("(&{info}, {code})")),
+                        )
+                    }
+                    Some(Guess::Builtin(key)) => (
+                        "invoke_builtin".to_owned(),
+                        Some(format!("Quick::{}{}", key[..1].to_uppercase(), &key[1..])),
+                    ),
+                };
+                args.extend(expected.map(Arg::Text));
                 self.note_position(at, true);
-                let invoke = if known.is_some() { "invoke_known" } else { "invoke" };
-                self.fallible(&format!("{invoke}::<{is_awaited}>"), &args, Type::Any, at)
+                self.fallible(&invoke, &args, Type::Any, at)
             }
             Op::Runtime { name, ref args, result, throws: false } => {
                 Typed(self.runtime_call(name, args), result)
@@ -165,7 +184,16 @@ impl Body<'_, '_> {
             [others @ .., Arg::At] => {
                 // The slow path may or may not note the position.
                 self.noted = self.noted.filter(|noted| noted.0 == at.0).map(|(line, _)| (line, 0));
-                self.runtime_call(name, &[others, &[Arg::Text(format!("{at:?}"))]].concat())
+                let place = match self.is_leaf() {
+                    true => format!(
+                        "InLeaf(&{}, {}, {})",
+                        self.emitter.info_name(self.function),
+                        at.0,
+                        at.1
+                    ),
+                    false => format!("Here{at:?}"),
+                };
+                self.runtime_call(name, &[others, &[Arg::Text(place)]].concat())
             }
             _ => {
                 self.note_position(at, false);

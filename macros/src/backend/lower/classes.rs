@@ -162,7 +162,7 @@ impl Lowering<'_> {
     pub(super) fn begin_constructor(&mut self) {
         let kind = self.context().kind;
         if matches!(kind, FunctionKind::BaseClass | FunctionKind::DerivedClass) {
-            self.run("require_new", [Arg::Text("call".to_owned())]);
+            self.run("require_new", [Arg::Text("call".to_owned()), Arg::At]);
         }
         if kind == FunctionKind::BaseClass && self.context().fields.is_some() {
             let this = self.this();
