@@ -124,7 +124,7 @@ fn sign(number: f64) -> f64 {
     if number == 0.0 { number } else { number.signum() }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn extreme(call: &Call, start: f64, beats: fn(f64, f64) -> bool) -> Result {
     let choose = |best: f64, next: f64| {
         if !best.is_nan() && (next.is_nan() || beats(next, best)) { next } else { best }

@@ -71,6 +71,12 @@ impl List {
         List { start, len: 0, room: room as u32, skipped: 0, is_in_cell: true }
     }
 
+    /// Whether one more value fits at the back.
+    #[inline]
+    fn has_room(&self) -> bool {
+        self.len != self.room
+    }
+
     /// Makes room for `added` more values at the back.
     #[inline]
     pub fn reserve(&mut self, added: usize) {
@@ -133,7 +139,9 @@ impl List {
     /// Adds a value at the back.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, value: Value) {
-        self.reserve(1);
+        if !self.has_room() {
+            self.rearrange(0, 1);
+        }
         // SAFETY: there is room.
         unsafe { self.start.add(self.len as usize).write(value) };
         self.len += 1;

@@ -209,7 +209,7 @@ impl<'a> Units<'a> {
     }
 
     /// `count` units from `start`, a byte for each. Those beyond ASCII have a stand-in.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     const fn word(self, start: usize, count: usize) -> u64 {
         if let Units::Ascii(text) = self {
             match (count, text.as_bytes().split_at(start).1) {
@@ -267,7 +267,8 @@ fn same_bytes(left: &[u8], right: &[u8]) -> bool {
         0 => true,
         len @ 1..4 => same_ends::<1>(left, right) & (left[len / 2] == right[len / 2]),
         4..8 => same_ends::<4>(left, right),
-        8..=16 => same_ends::<8>(left, right),
+        8..16 => same_ends::<8>(left, right),
+        16..=32 => same_ends::<16>(left, right),
         _ => left == right,
     }
 }

@@ -320,7 +320,7 @@ impl JsStr {
     }
 
     /// The open cell that ends with this string, its head, and where in it the string starts.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn buffer_that_ends_here(&self) -> Option<(JsStr, &Text, NonNull<u8>)> {
         let linked = self.linked()?;
         let data = linked.text.data.get()?;

@@ -136,7 +136,7 @@ impl StringBuilder {
     }
 
     /// Appends the digits of a whole number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_whole(&mut self, mut number: u32) {
         let count = number.checked_ilog10().unwrap_or(0) as usize + 1;
         if self.wide || self.len + count > self.capacity {

@@ -55,6 +55,7 @@ impl Key {
         match self.0.as_literal() {
             Some(own) if own.hash() != literal.hash() => false,
             Some(own) if std::ptr::eq(own, literal) => true,
+            None if self.0.as_string().is_none_or(|text| text.hash() != literal.hash()) => false,
             _ => has_text_of(&self.0, literal),
         }
     }

@@ -167,19 +167,29 @@ impl Object {
         }
     }
 
-    /// `delete self[key]`, if that takes back the last addition. Returns whether it did.
+    /// `delete self[key]`, if shapes alone can do that. Returns whether they did.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn delete_by_shapes(&self, key: &'static Literal) -> bool {
         let Location::Slot(slot, attributes) = locate(self.shape(), key) else { return false };
+        attributes.has(Attributes::CONFIGURABLE)
+            && self.flags().get() == 0
+            && self.remove_slot(slot.into())
+    }
+
+    /// Takes out the property in `slot`, if there is a shape for the others. Returns whether it did.
+    pub(super) fn remove_slot(&self, slot: usize) -> bool {
         let shape = shape::get(self.shape());
-        let is_last = usize::from(slot) + 1 == shape.fields.len();
-        let can_pop =
-            is_last && attributes.has(Attributes::CONFIGURABLE) && self.flags().get() == 0;
-        if can_pop {
+        if slot + 1 == shape.fields.len() {
             self.set_shape(shape.parent);
-            self.pop_slot();
+            return self.pop_slot().is_some();
         }
-        can_pop
+        let Some(smaller) = shape::without(self.shape(), slot) else { return false };
+        // Held until the object is whole again, since dropping it can run a destructor.
+        let _removed = self.slot(slot);
+        (slot + 1..shape.fields.len()).for_each(|later| self.set_slot(later - 1, self.slot(later)));
+        self.pop_slot();
+        self.set_shape(smaller);
+        true
     }
 
     /// Adds an ordinary property that the object is known to lack. If it cannot, gives the value back.

@@ -25,14 +25,40 @@ impl Value {
     }
 }
 
+/// The text of a number with up to three decimals, such as a price or a time, which needs no search for its shortest digits.
+///
+/// Dividing is exact or rounds as parsing does, and no two decimals of up to 15 digits parse to the same number.
+#[inline(never)]
+fn short_decimal(number: f64, text: &mut [u8; 17]) -> Option<&str> {
+    let thousandths = (number.abs() * 1e3 + SHIFTER) - SHIFTER;
+    if !(thousandths < 1e15 && thousandths / 1e3 == number.abs()) {
+        return None;
+    }
+    let (mut digits, mut start, point) = (thousandths as u64, text.len(), text.len() - 4);
+    while digits != 0 || start >= point {
+        start -= 1;
+        if start == point {
+            text[start] = b'.';
+        } else {
+            (text[start], digits) = (b'0' + (digits % 10) as u8, digits / 10);
+        }
+    }
+    if number < 0.0 {
+        start -= 1;
+        text[start] = b'-';
+    }
+    let zeros = text.iter().rev().take_while(|&&byte| byte == b'0').count();
+    str::from_utf8(&text[start..text.len() - zeros]).ok()
+}
+
 /// Lends `read` the text of `number` in base ten.
 #[inline]
 pub fn with_digits<R>(number: f64, read: impl FnOnce(&str) -> R) -> R {
-    let (mut whole, mut other) = (itoa::Buffer::new(), ryu_js::Buffer::new());
+    let (mut whole, mut short, mut other) = (itoa::Buffer::new(), [0; 17], ryu_js::Buffer::new());
     read(match as_whole(number.abs()) {
         Some(size) if number < 0.0 => whole.format(-(size as i64)),
         Some(size) => whole.format(size),
-        None => other.format(number),
+        None => short_decimal(number, &mut short).unwrap_or_else(|| other.format(number)),
     })
 }
 

@@ -143,6 +143,12 @@ impl Property {
         }
     }
 
+    /// The value, if reading it runs no code.
+    #[inline]
+    pub(crate) fn into_plain(self) -> Option<Value> {
+        self.attributes.is_plain().then_some(self.stored)
+    }
+
     /// Whether `Object.keys` lists it.
     pub fn is_enumerable(&self) -> bool {
         self.attributes.has(Attributes::ENUMERABLE)
@@ -293,11 +299,7 @@ impl Object {
             return;
         }
         self.note_change(Some(key));
-        let shape = shape::get(self.shape());
-        if shape.fields.last().is_some_and(|last| key.is(last.key)) {
-            self.set_shape(shape.parent);
-            self.pop_slot();
-        } else {
+        if !shape::get(self.shape()).find(key).is_some_and(|(slot, _)| self.remove_slot(slot)) {
             let table = self.to_table();
             let removed = table.0.borrow_mut().remove(key.value());
             drop(removed);
@@ -306,7 +308,7 @@ impl Object {
 
     /// The own property `key`, if a table has all of the object's.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn in_table(&self, key: &Key) -> Option<Option<Property>> {
+    pub(crate) fn in_table(&self, key: &Key) -> Option<Option<Property>> {
         let table = self
             .table()
             .filter(|_| self.downcast::<Array>().is_none() && self.exotic().is_none())?;

@@ -152,3 +152,20 @@ pub fn extend(id: ShapeId, key: &Key, attributes: Attributes) -> Option<ShapeId>
     children.push((hash, child as ShapeId));
     Some(child as ShapeId)
 }
+
+/// The shape `id` without the property in `slot`.
+///
+/// Keys that come and go in any order could use up every id, so this serves only small objects, and only while few ids
+/// are taken.
+pub fn without(id: ShapeId, slot: usize) -> Option<ShapeId> {
+    const FEW_PROPERTIES: usize = 8;
+    let shape = get(id);
+    let later = &shape.fields[slot + 1..];
+    if shape.fields.len() > FEW_PROPERTIES || NEXT_ID.load(Ordering::Relaxed) > IDS / 8 {
+        return None;
+    }
+    let before = later.iter().fold(shape.parent, |id, _| get(id).parent);
+    later.iter().try_fold(before, |id, field| {
+        extend(id, &Key::from_canonical(field.key.into()), field.attributes)
+    })
+}

@@ -38,7 +38,7 @@ pub struct Cursor {
     stamp: u64,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn hash_of(key: &Value) -> u32 {
     let bits = match (key.as_string(), key.as_number()) {
         (Some(text), _) => return text.hash(),

@@ -46,6 +46,14 @@ copy.a = 2;
 console.log(copy, Secret.has({ ...new Secret() }), { ...{ get a() { return 1; } } }, { ...Object.defineProperty({}, 'a', { value: 1 }) });
 const locked = Object.defineProperty({ 1: 'one' }, 'fixed', { value: 1, enumerable: true });
 for (const key of ['fixed', 1]) { locked[key] = 2; console.log(delete locked[key], locked); }
+const readers = [(object) => object.c, (object) => object.a];
+for (const key of ['a', 'b', 'c', 'ab'.slice(1)]) {
+  const object = { a: 1, get b() { return 2; }, c: 3 };
+  readers.forEach((read) => read(object));
+  delete object[key];
+  object.a ??= 'again';
+  console.log(object, readers.map((read) => read(object)));
+}
 const renamed = Object.defineProperty((a, b) => a + b, 'name', { value: 'other' });
 console.log(renamed.bind(null, 1).name, ((a, b) => a).bind(null, 1).length, digest.bind().name);
 Object.prototype[1] = 'everywhere';

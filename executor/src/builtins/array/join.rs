@@ -43,10 +43,11 @@ impl Drop for Joining {
 }
 
 #[inline]
-fn is_being_joined(list: &Object) -> bool {
+fn is_being_joined(list: &Value) -> bool {
     JOINING.with_inline(|lists| lists.borrow().contains(&list.bits()))
 }
 
+#[inline(never)]
 fn join_with(
     list: &Object,
     length: usize,
@@ -80,15 +81,16 @@ fn join_with(
 }
 
 pub(super) fn join(call: &Call) -> Result {
-    let (list, length) = this_list(call)?;
-    let separator = given(call, 0).map_or(Ok(lit!(",").into()), Value::to_js_string)?;
-    if let Some(items) = list.as_array().and_then(|array| array.dense())
-        && items.len() == length
-        && !is_being_joined(&list)
-        && let Some(joined) = join_texts(&items, &separator)
+    let comma = JsStr::from(lit!(","));
+    if let Some(separator) = given(call, 0).map_or(Some(&comma), Value::as_string)
+        && let Some(items) = call.this.as_array().and_then(|array| array.dense())
+        && !is_being_joined(call.this)
+        && let Some(joined) = join_texts(&items, separator)
     {
         return Ok(joined.into());
     }
+    let (list, length) = this_list(call)?;
+    let separator = given(call, 0).map_or(Ok(comma), Value::to_js_string)?;
     join_with(&list, length, &separator, StringBuilder::push_value)
 }
 

@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The characters up to the next that does not stand for itself.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_run(&mut self) -> Units<'a> {
         let length = plain_length(&self.ascii.as_bytes()[self.at..]);
         self.at += length;
@@ -179,7 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The string whose opening quote has been read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&mut self) -> Result<Text<'a>> {
         let start = self.plain_run();
         if self.eat(b'"') {

@@ -120,7 +120,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn quote(&mut self, text: &JsStr) {
         match text.units() {
             Units::Ascii(text) => self.quote_ascii(text),
@@ -180,7 +180,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new_line(&mut self) {
         #[inline(never)]
         fn indent(text: &mut StringBuilder, unit: Units, levels: usize) {

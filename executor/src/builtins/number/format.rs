@@ -34,7 +34,7 @@ fn scaled(size: f64, places: u32) -> Option<u64> {
 }
 
 /// The `digits` in a `radix`, with a point before the last `places` of them, which are fewer than 64.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn spell(is_negative: bool, mut digits: u64, radix: u64, places: usize) -> Result {
     let mut text = [0; 67];
     let (mut start, point) = (text.len(), text.len() - places);

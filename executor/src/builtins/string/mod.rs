@@ -104,7 +104,7 @@ fn require_this(call: &Call) -> Result<()> {
 }
 
 /// `this` as a string.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn this_text(call: &Call) -> Result<JsStr> {
     #[cold]
     fn converting(call: &Call) -> Result<JsStr> {
@@ -132,7 +132,7 @@ fn trim_end_function() -> Value {
 }
 
 /// What `read` finds in `this` at the position that the argument names, or else `missing`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn at_position(call: &Call, missing: Value, read: fn(&JsStr, usize) -> Option<Value>) -> Result {
     #[cold]
     fn converting(call: &Call, read: fn(&JsStr, usize) -> Option<Value>) -> Result<Option<Value>> {

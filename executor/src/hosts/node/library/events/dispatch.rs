@@ -1,7 +1,7 @@
 //! `emit`, and what becomes of errors that nobody listens for.
 
 use super::listeners::stored;
-use super::usual::Usual;
+use super::usual::{self, Usual};
 use super::{CAPTURES, ERROR_MONITOR, events_of, rejection_symbol};
 use crate::console::errors::coded;
 use crate::console::{inspect, is_error};
@@ -20,11 +20,12 @@ pub(super) fn emit(call: &Call) -> Result {
 #[inline(never)]
 fn emit_to(call: &Call, found: Option<Value>) -> Result {
     let name = call.arg(0).to_key()?;
-    let listeners = match found {
-        Some(found) if !name.is(lit!("error")) => found,
+    let is_error = name.is(lit!("error"));
+    let listeners = match found.or_else(|| usual::in_table(call.this, &name)) {
+        Some(found) if !is_error => found,
         _ => {
             let events = events_of(call.this)?;
-            if name.is(lit!("error")) {
+            if is_error {
                 check_error(call, &events)?;
             }
             stored(&events, &name)?

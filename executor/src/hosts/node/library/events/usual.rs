@@ -75,6 +75,25 @@ pub(super) fn create(prototype: &Object) -> Option<Object> {
     Some(Obj::allocate(shape, Some(prototype.clone()), (), spare, values).into())
 }
 
+/// The `_events` of `emitter`, if that is in its slot and inherits nothing.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn events_of(emitter: &Object) -> Option<Object> {
+    if !has_trait(emitter, EMITTER) {
+        return None;
+    }
+    let events = emitter.try_slot(EVENTS_SLOT)?.into_object().ok()?;
+    (events.prototype_bits() == Value::NULL.bits()).then_some(events)
+}
+
+/// What `name` has, if the emitter's names are in a table, as those that are made at run time are.
+#[inline]
+pub(super) fn in_table(emitter: &Value, name: &Key) -> Option<Value> {
+    match events_of(emitter.as_object()?)?.in_table(name)? {
+        Some(own) => own.into_plain(),
+        None => Some(Value::UNDEFINED),
+    }
+}
+
 /// One name on such an emitter.
 pub(super) struct Usual<'a> {
     emitter: &'a Object,
@@ -86,12 +105,8 @@ impl<'a> Usual<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn of(emitter: &'a Value, name: &Value) -> Option<Usual<'a>> {
         let (emitter, name) = (emitter.as_object()?, name.as_literal()?);
-        if !has_trait(emitter, EMITTER) {
-            return None;
-        }
-        let events = emitter.try_slot(EVENTS_SLOT)?.into_object().ok()?;
-        let is_usual = has_trait(&events, QUIET) && events.prototype_bits() == Value::NULL.bits();
-        is_usual.then_some(Usual { emitter, events, name })
+        let events = events_of(emitter)?;
+        has_trait(&events, QUIET).then_some(Usual { emitter, events, name })
     }
 
     /// The listener, the array of them, or `undefined`.
@@ -117,7 +132,7 @@ impl<'a> Usual<'a> {
             })
     }
 
-    /// Removes `listener`, if it is the only one of the newest name. Returns whether it did.
+    /// Removes `listener`, if it is the name's only one. Returns whether it did.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn remove_only(&self, listener: &Value) -> bool {
         self.stored().is_some_and(|stored| stored.bits() == listener.bits())
