@@ -7,7 +7,7 @@ use crate::heap::{Gc, JsStr, List, Managed, Obj, Result, Throw, Value, lit, trac
 use crate::runtime::{
     Attributes, Call, Class, EMPTY_SHAPE, ErrorKind, Function, FunctionInfo, FunctionKind, Preset,
 };
-use crate::runtime::{accessor, constant, get_cached, method, symbol, throw};
+use crate::runtime::{accessor, constant, get_cached, method, recurse, symbol, throw};
 
 pub(super) static FUNCTION: Class =
     Class::new(lit!("Function"), 1, refuse_source).callable_prototype().members(&[
@@ -135,7 +135,7 @@ fn has_instance(call: &Call) -> Result {
     let is_bound = |info| ptr::eq(info, &BOUND_CONSTRUCTOR) || ptr::eq(info, &BOUND);
     match call.this.as_function() {
         Some(bound) if is_bound(bound.info) => {
-            call.arg(0).instance_of(&bound.captures()[0]).map(Value::from)
+            recurse(|| call.arg(0).instance_of(&bound.captures()[0])).map(Value::from)
         }
         Some(_) => call.arg(0).inherits_from_class(call.this).map(Value::from),
         None => Ok(false.into()),

@@ -1,12 +1,13 @@
 //! `Math`. The standard leaves the last digit of most functions open. `libm` descends from the library that V8 uses, and
 //! nearly always agrees with it.
 
+use std::cmp::Ordering;
 use std::f64::consts;
 
 use crate::event_loop::random;
 use crate::heap::{Result, Value, lit};
 use crate::runtime::operators::power;
-use crate::runtime::{Call, Namespace, constant, method, to_int32, unsupported};
+use crate::runtime::{Call, Namespace, Quick, constant, method, to_int32, unsupported};
 
 macro_rules! unary {
     ($name:literal, $function:expr) => {
@@ -23,7 +24,7 @@ macro_rules! binary {
 }
 
 pub(super) static MATH: Namespace = Namespace::new(&[
-    unary!("abs", f64::abs),
+    unary!("abs", f64::abs).known_as(Quick::Abs),
     unary!("acos", libm::acos),
     unary!("acosh", libm::acosh),
     unary!("asin", libm::asin),
@@ -31,37 +32,33 @@ pub(super) static MATH: Namespace = Namespace::new(&[
     unary!("atan", libm::atan),
     unary!("atanh", libm::atanh),
     binary!("atan2", libm::atan2),
-    unary!("ceil", ceil),
+    unary!("ceil", ceil).known_as(Quick::Ceil),
     unary!("cbrt", libm::cbrt),
     unary!("expm1", libm::expm1),
     unary!("clz32", leading_zeros),
     unary!("cos", libm::cos),
     unary!("cosh", libm::cosh),
     unary!("exp", exp),
-    unary!("floor", floor),
+    unary!("floor", floor).known_as(Quick::Floor),
     unary!("fround", to_single),
     method!("hypot", 2, hypot),
-    binary!("imul", multiply_integers),
+    binary!("imul", multiply_integers).known_as(Quick::Imul),
     unary!("log", libm::log),
     unary!("log1p", libm::log1p),
     unary!("log2", libm::log2),
     unary!("log10", libm::log10),
-    method!("max", 2, |call| extreme(call, f64::NEG_INFINITY, |next, best| next
-        .total_cmp(&best)
-        .is_gt())),
-    method!("min", 2, |call| extreme(call, f64::INFINITY, |next, best| next
-        .total_cmp(&best)
-        .is_lt())),
+    method!("max", 2, |call| extreme(call, f64::NEG_INFINITY, larger)).known_as(Quick::Max),
+    method!("min", 2, |call| extreme(call, f64::INFINITY, smaller)).known_as(Quick::Min),
     binary!("pow", power),
     method!("random", 0, |_| Ok(random().into())),
-    unary!("round", round),
+    unary!("round", round).known_as(Quick::Round),
     unary!("sign", sign),
     unary!("sin", libm::sin),
     unary!("sinh", libm::sinh),
     unary!("sqrt", f64::sqrt),
     unary!("tan", libm::tan),
     unary!("tanh", f64::tanh),
-    unary!("trunc", truncate),
+    unary!("trunc", truncate).known_as(Quick::Trunc),
     constant!("E", consts::E),
     constant!("LN10", consts::LN_10),
     constant!("LN2", consts::LN_2),
@@ -88,13 +85,14 @@ fn to_single(number: f64) -> f64 {
     f64::from(number as f32)
 }
 
-fn multiply_integers(left: f64, right: f64) -> i32 {
+#[inline]
+pub(super) fn multiply_integers(left: f64, right: f64) -> i32 {
     to_int32(left).wrapping_mul(to_int32(right))
 }
 
 /// Unless a build asks for newer instructions, `f64::floor` and its kin are calls into a library.
 #[inline]
-fn floor(number: f64) -> f64 {
+pub(super) fn floor(number: f64) -> f64 {
     /// A number this large has no fraction.
     const WHOLE: f64 = (1_u64 << 52) as f64;
     if number.abs() >= WHOLE {
@@ -105,17 +103,18 @@ fn floor(number: f64) -> f64 {
 }
 
 #[inline]
-fn ceil(number: f64) -> f64 {
+pub(super) fn ceil(number: f64) -> f64 {
     -floor(-number)
 }
 
 #[inline]
-fn truncate(number: f64) -> f64 {
+pub(super) fn truncate(number: f64) -> f64 {
     floor(number.abs()).copysign(number)
 }
 
 /// A tie goes up, and a result of zero keeps the sign.
-fn round(number: f64) -> f64 {
+#[inline]
+pub(super) fn round(number: f64) -> f64 {
     let above = ceil(number);
     if above - 0.5 > number { above - 1.0 } else { above }
 }
@@ -124,16 +123,23 @@ fn sign(number: f64) -> f64 {
     if number == 0.0 { number } else { number.signum() }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn extreme(call: &Call, start: f64, beats: fn(f64, f64) -> bool) -> Result {
-    let choose = |best: f64, next: f64| {
-        if !best.is_nan() && (next.is_nan() || beats(next, best)) { next } else { best }
-    };
-    if let [left, right] = call.args
-        && let (Some(left), Some(right)) = (left.as_number(), right.as_number())
-    {
-        return Ok(choose(left, right).into());
+/// Zero is larger than minus zero, and NaN wins.
+#[inline]
+pub(super) fn larger(left: f64, right: f64) -> f64 {
+    match left.partial_cmp(&right) {
+        Some(Ordering::Greater) => left,
+        Some(Ordering::Less) => right,
+        Some(Ordering::Equal) => f64::from_bits(left.to_bits() & right.to_bits()),
+        None => f64::NAN,
     }
+}
+
+#[inline]
+pub(super) fn smaller(left: f64, right: f64) -> f64 {
+    -larger(-left, -right)
+}
+
+fn extreme(call: &Call, start: f64, choose: fn(f64, f64) -> f64) -> Result {
     call.args
         .iter()
         .try_fold(start, |best, next| Ok(choose(best, next.to_number()?)))

@@ -32,7 +32,7 @@ pub(crate) use object_prototype::object_tag;
 pub(crate) use regexp::RegExp;
 pub(crate) use symbol::{INSPECT_CUSTOM, PROMISIFY_CUSTOM, symbol_for};
 
-use crate::heap::{Object, Value};
+use crate::heap::{List, Object, Value};
 use crate::runtime::{Intrinsic, Member, Quick, class, constant, namespace, unsupported, value};
 use support::global_function;
 
@@ -131,7 +131,21 @@ pub(crate) fn intrinsic(which: Intrinsic) -> Object {
 /// What the built-in `which` gives, if this is its commonest case. That case throws nothing, and calls nothing.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn quickly(which: Quick, this: &Value, arguments: &[Value]) -> Option<Value> {
+    let number = |index: usize| arguments.get(index)?.as_number();
     match which {
         Quick::Push => array::push_quickly(this, arguments),
+        Quick::Pop => array::take_end(this, List::pop),
+        Quick::Shift => array::take_end(this, List::pop_front),
+        Quick::CharCodeAt => string::char_code(this.as_string()?, arguments.first()?.as_index()?),
+        Quick::Abs => Some(number(0)?.abs().into()),
+        Quick::Ceil => Some(math::ceil(number(0)?).into()),
+        Quick::Floor => Some(math::floor(number(0)?).into()),
+        Quick::Round => Some(math::round(number(0)?).into()),
+        Quick::Trunc => Some(math::truncate(number(0)?).into()),
+        Quick::Imul => Some(math::multiply_integers(number(0)?, number(1)?).into()),
+        Quick::Max | Quick::Min if arguments.len() != 2 => None,
+        Quick::Max => Some(math::larger(number(0)?, number(1)?).into()),
+        Quick::Min => Some(math::smaller(number(0)?, number(1)?).into()),
+        Quick::Get => Some(this.downcast::<Map>()?.get(arguments.first()?).unwrap_or_default()),
     }
 }

@@ -89,7 +89,7 @@ impl<'a> Visitor<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn visit(&self, item: &Value, key: impl Into<Value>, collection: &Value) -> Result {
         match self.sees_only_item {
-            true => self.callback.call_from_here(self.this, std::slice::from_ref(item)),
+            true => self.callback.call_back(self.this, std::slice::from_ref(item)),
             false => self.callback.call(self.this, &[item.clone(), key.into(), collection.clone()]),
         }
     }

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::builtins::quickly;
-use crate::heap::{Channel, Frame, Literal, Obj, Result, Throw, Value, lit};
+use crate::heap::{Channel, Frame, Literal, Obj, Object, Result, Throw, Value, lit};
 use crate::promise::{call_then, suspended_task};
 use crate::runtime::{
     Accessor, Array, Attributes, Binding, Cache, Call, ErrorKind, Function, FunctionInfo,
-    Intrinsic, Property, Quick, activate, calls_are_plain, global_object, native, spare_depth,
-    symbol, throw,
+    Intrinsic, Preset, Property, Quick, RealmSlot, activate, calls_are_plain, global_object,
+    spare_depth, symbol, throw,
 };
 
 #[inline(always)]
@@ -258,29 +258,32 @@ pub fn rest(call: &Call, from: usize) -> Value {
 }
 
 pub fn arguments(call: &Call, is_strict: bool) -> Value {
-    let arguments = Array::arguments(call.args);
-    let callee = match is_strict {
-        false => Property::data(call.callee.value(), Attributes::HIDDEN),
-        true => {
-            let refuse = native!(
-                "",
-                0,
-                |_| {
-                    let which = "'caller', 'callee', and 'arguments' properties";
-                    throw!(
-                        TypeError,
-                        "{which} may not be accessed on strict mode functions or the arguments objects for calls to them"
-                    )
-                },
-                []
-            );
-            Property::from_accessor(Accessor { get: refuse.clone(), set: refuse }, Attributes::NONE)
-        }
-    };
-    arguments.object().put_property(&lit!("callee").into(), callee);
-    arguments.object().define(&symbol::ITERATOR, Intrinsic::ArrayValues.get(), Attributes::HIDDEN);
+    static SLOPPY: Preset<2> = Preset::for_arrays([
+        (lit!("callee"), Attributes::HIDDEN),
+        (&symbol::ITERATOR, Attributes::HIDDEN),
+    ]);
+    static REFUSE: RealmSlot = RealmSlot::new();
+    let (arguments, values) =
+        (Object::from(Array::arguments(call.args)), Intrinsic::ArrayValues.get());
+    if !is_strict {
+        SLOPPY.define(&arguments, [call.callee.value().clone(), values.into()]);
+        return arguments.into();
+    }
+    let refuse = Value::from(REFUSE.get_or_init(|| Function::create(&REFUSE_CALLEE, []).into()));
+    let callee =
+        Property::from_accessor(Accessor { get: refuse.clone(), set: refuse }, Attributes::NONE);
+    arguments.put_property(&lit!("callee").into(), callee);
+    arguments.define(&symbol::ITERATOR, values, Attributes::HIDDEN);
     arguments.into()
 }
+
+static REFUSE_CALLEE: FunctionInfo = FunctionInfo::native(lit!(""), 0, |_| {
+    let which = "'caller', 'callee', and 'arguments' properties";
+    throw!(
+        TypeError,
+        "{which} may not be accessed on strict mode functions or the arguments objects for calls to them"
+    )
+});
 
 /// In sloppy code, `arguments[position]` and the parameter there are one variable.
 pub fn tie_argument(arguments: &Value, position: usize, env: &Value, index: usize) {

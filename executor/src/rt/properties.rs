@@ -26,10 +26,6 @@ pub fn get_accessor(cache: &Cache, target: &Value, key: &'static Literal, at: At
 pub fn get_method(cache: &Cache, target: &Value, key: &'static Literal, at: At) -> Result {
     #[inline(never)]
     fn otherwise(cache: &Cache, target: &Value, key: &'static Literal) -> Result {
-        cache.far(target).map_or_else(|| of_other(cache, target, key), Ok)
-    }
-    #[inline(never)]
-    fn of_other(cache: &Cache, target: &Value, key: &'static Literal) -> Result {
         cache.on_string(target).map_or_else(|| cache.get_method(target, key), Ok)
     }
     let Some(value) = cache.near(target) else {

@@ -3,6 +3,7 @@
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 
+use super::shape::ARRAY;
 use super::{Attributes, Intrinsic, Key, Property, is_pristine, throw};
 use crate::heap::{Kind, List, Native, Obj, Object, Result, Value, lit, traced};
 
@@ -54,10 +55,9 @@ impl Array {
 
     pub(crate) fn arguments(items: &[Value]) -> Obj<Array> {
         let items = RefCell::new(items.into());
-        Obj::new(
-            Intrinsic::ObjectPrototype.get(),
-            Array { items, is_arguments: true, ..Array::default() },
-        )
+        let array = Array { items, is_arguments: true, ..Array::default() };
+        // With room for `callee` and the iterator.
+        Obj::allocate(ARRAY, Some(Intrinsic::ObjectPrototype.get()), array, 2, [])
     }
 
     /// Whether this is an `arguments` object and not a true array.

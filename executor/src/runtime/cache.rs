@@ -172,13 +172,6 @@ impl Cache {
         }
     }
 
-    /// As [`Cache::near`], for a property on the second prototype, as the method of a base class is.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn far(&self, target: &Value) -> Option<Value> {
-        let (object, entry) = self.entry_for(target)?;
-        object.inherited_slot(&[entry.shape(1), entry.shape(2)], Some(entry.slot_in(2)))
-    }
-
     /// The getter for the cache's key, if it has been found on the first prototype of such a `target`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn getter(&self, target: &Value) -> Option<Obj<Function>> {

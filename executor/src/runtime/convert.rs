@@ -1,6 +1,9 @@
 //! Types, conversions and equality (ECMAScript 7.1 and 7.2).
 
-use super::{Attributes, Key, number_to_string, string_to_number, symbol, throw, to_int32};
+use super::{
+    Attributes, Call, Key, calls_are_plain, number_to_string, string_to_number, symbol, throw,
+    to_int32,
+};
 use crate::heap::{JsStr, Kind, Literal, Native, Obj, Object, Result, Value, lit, traced};
 
 /// A value by its type, to `match` on.
@@ -262,10 +265,13 @@ impl Value {
         if class.as_object().is_none() {
             return throw!(TypeError, "Right-hand side of 'instanceof' is not an object");
         }
-        match super::get_cached!(class, &symbol::HAS_INSTANCE)? {
-            check if !check.is_nullish() => {
-                Ok(check.call(class, std::slice::from_ref(self))?.is_truthy())
+        let (check, arguments) =
+            (super::get_cached!(class, &symbol::HAS_INSTANCE)?, std::slice::from_ref(self));
+        match check.as_function() {
+            Some(check) if check.info.source.is_none() && calls_are_plain() => {
+                Ok((check.info.code)(&Call::plain(check, class, arguments))?.is_truthy())
             }
+            _ if !check.is_nullish() => Ok(check.call(class, arguments)?.is_truthy()),
             _ if class.is_function() => self.inherits_from_class(class),
             _ => throw!(TypeError, "Right-hand side of 'instanceof' is not callable"),
         }

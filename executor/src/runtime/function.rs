@@ -41,6 +41,18 @@ pub enum FunctionKind {
 #[allow(missing_docs)]
 pub enum Quick {
     Push,
+    Pop,
+    Shift,
+    CharCodeAt,
+    Abs,
+    Ceil,
+    Floor,
+    Round,
+    Trunc,
+    Imul,
+    Max,
+    Min,
+    Get,
 }
 
 /// What all the closures of one function share.
@@ -294,6 +306,16 @@ impl Obj<Function> {
         Call::plain(self, this, args).enter(self.info.code)
     }
 
+    /// As [`Obj::call_from_here`], for the body of a built-in, which may leave a compiled leaf off the stack. A leaf can only
+    /// get back to that body by a call that checks the stack, which is not so of a getter's caller.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call_back(&self, this: &Value, args: &[Value]) -> Result {
+        if self.info.is_leaf && self.info.source.is_some() && calls_are_plain() {
+            return (self.info.code)(&Call::plain(self, this, args));
+        }
+        self.call_from_here(this, args)
+    }
+
     /// As [`Obj::call_from_here`], for a callback that the loop itself calls.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call_as_job(&self, args: &[Value]) -> Result {
@@ -375,10 +397,10 @@ impl Value {
         self.as_function().ok_or_else(|| self.is_not("a function"))?.call(this, args)
     }
 
-    /// As [`Value::call`], for a hot caller: see [`Obj::call_from_here`].
+    /// As [`Value::call`], for a built-in's callback: see [`Obj::call_back`].
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn call_from_here(&self, this: &Value, args: &[Value]) -> Result {
-        self.as_function().ok_or_else(|| self.is_not("a function"))?.call_from_here(this, args)
+    pub(crate) fn call_back(&self, this: &Value, args: &[Value]) -> Result {
+        self.as_function().ok_or_else(|| self.is_not("a function"))?.call_back(this, args)
     }
 
     /// `self(...args)`.

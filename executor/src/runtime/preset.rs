@@ -3,12 +3,14 @@
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use super::Attributes;
-use super::shape::{self, EMPTY, GUARDED_KEYS, TABLE};
+use super::shape::{self, ARRAY, EMPTY, GUARDED_KEYS, TABLE};
 use crate::heap::{Literal, Object, ShapeId, Value};
 
 /// The keys and attributes of `N` data properties, all different and none an index.
 pub struct Preset<const N: usize> {
     fields: [(&'static Literal, Attributes); N],
+    /// The shape of the objects before they get them.
+    root: ShapeId,
     shape: AtomicU16,
     /// The bits of the keys in [`GUARDED_KEYS`]; all bits until they are known.
     guards: AtomicU64,
@@ -17,12 +19,13 @@ pub struct Preset<const N: usize> {
 #[cold]
 fn learn(
     fields: &[(&'static Literal, Attributes)],
+    root: ShapeId,
     shape: &AtomicU16,
     guards: &AtomicU64,
 ) -> ShapeId {
     let extend =
         |id, &(key, attributes): &(&'static Literal, _)| shape::extend(id, &key.into(), attributes);
-    let id = fields.iter().try_fold(EMPTY, extend).unwrap_or(TABLE);
+    let id = fields.iter().try_fold(root, extend).unwrap_or(TABLE);
     guards.store(fields.iter().fold(0, |bits, (key, _)| bits | shape::guard_bit(key)), Relaxed);
     shape.store(id, Relaxed);
     id
@@ -39,7 +42,12 @@ fn define_each(object: &Object, fields: &[(&'static Literal, Attributes)], value
 impl<const N: usize> Preset<N> {
     /// A preset for these properties.
     pub const fn new(fields: [(&'static Literal, Attributes); N]) -> Preset<N> {
-        Preset { fields, shape: AtomicU16::new(0), guards: AtomicU64::new(u64::MAX) }
+        Preset { fields, root: EMPTY, shape: AtomicU16::new(0), guards: AtomicU64::new(u64::MAX) }
+    }
+
+    /// As [`Preset::new`], for arrays and `arguments` objects.
+    pub const fn for_arrays(fields: [(&'static Literal, Attributes); N]) -> Preset<N> {
+        Preset { root: ARRAY, ..Preset::new(fields) }
     }
 
     /// How many slots the properties take.
@@ -51,7 +59,7 @@ impl<const N: usize> Preset<N> {
     #[inline]
     pub fn shape(&self) -> Option<ShapeId> {
         match self.shape.load(Relaxed) {
-            0 => Some(learn(&self.fields, &self.shape, &self.guards)),
+            0 => Some(learn(&self.fields, self.root, &self.shape, &self.guards)),
             known => Some(known),
         }
         .filter(|&shape| shape != TABLE)
@@ -68,7 +76,7 @@ impl<const N: usize> Preset<N> {
     /// Defines the properties on `object`, which is new.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn define(&self, object: &Object, values: [Value; N]) {
-        let Some(shape) = self.shape().filter(|_| object.shape() == EMPTY) else {
+        let Some(shape) = self.shape().filter(|_| object.shape() == self.root) else {
             return define_each(object, &self.fields, &{ values });
         };
         for value in values {

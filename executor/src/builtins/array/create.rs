@@ -28,9 +28,7 @@ pub(super) fn of(call: &Call) -> Result {
 pub(super) fn from(call: &Call) -> Result {
     let (source, mapper) = (call.arg(0), given(call, 1).map(|_| callback(call, 1)).transpose()?);
     let put = |output: &mut Output, index: usize, item: Value| match mapper {
-        Some(mapper) => {
-            output.put(index, mapper.call_from_here(call.arg(2), &[item, index.into()])?)
-        }
+        Some(mapper) => output.put(index, mapper.call_back(call.arg(2), &[item, index.into()])?),
         None => output.put(index, item),
     };
     let is_known = source.is_nullish() || source.iterates_as_array();

@@ -7,7 +7,7 @@ use super::elements::{
     this_list,
 };
 use crate::builtins::support::{MAX_SAFE_INTEGER, relative_index, relative_range};
-use crate::heap::{Object, Result, Value, lit};
+use crate::heap::{List, Object, Result, Value, lit};
 use crate::runtime::{Array, Call, Order, throw};
 
 /// Beyond this many positions, only those that are occupied are visited.
@@ -120,18 +120,18 @@ fn remove_end(call: &Call, direction: Direction) -> Result {
     replace_range(&list, length, index..index + 1, &[]).map(|_| item)
 }
 
+/// `pop` or `shift` on a dense array.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn take_end(this: &Value, take: fn(&mut List) -> Option<Value>) -> Option<Value> {
+    Some(take(&mut *dense(this)?).map(filled).unwrap_or_default())
+}
+
 pub(super) fn pop(call: &Call) -> Result {
-    match dense(call.this) {
-        Some(mut items) => Ok(items.pop().map(filled).unwrap_or_default()),
-        None => remove_end(call, Direction::Backward),
-    }
+    take_end(call.this, List::pop).map_or_else(|| remove_end(call, Direction::Backward), Ok)
 }
 
 pub(super) fn shift(call: &Call) -> Result {
-    match dense(call.this) {
-        Some(mut items) => Ok(items.pop_front().map(filled).unwrap_or_default()),
-        None => remove_end(call, Direction::Forward),
-    }
+    take_end(call.this, List::pop_front).map_or_else(|| remove_end(call, Direction::Forward), Ok)
 }
 
 /// What `splice(start, count)` removes.

@@ -11,7 +11,7 @@ mod search;
 mod sort;
 mod visit;
 
-pub(super) use edit::push_quickly;
+pub(super) use edit::{push_quickly, take_end};
 pub(super) use iterator::values_function;
 
 use super::iterator::Part;
@@ -39,10 +39,10 @@ pub(super) static ARRAY: Class = Class::new(lit!("Array"), 1, create::construct)
         method!("findLast", 1, |call| Ok(search::find(call, Backward)?.1)),
         method!("findLastIndex", 1, |call| Ok(search::find(call, Backward)?.0)),
         method!("lastIndexOf", 1, search::last_index_of),
-        method!("pop", 0, edit::pop),
+        method!("pop", 0, edit::pop).known_as(Quick::Pop),
         method!("push", 1, edit::push).known_as(Quick::Push),
         method!("reverse", 0, edit::reverse),
-        method!("shift", 0, edit::shift),
+        method!("shift", 0, edit::shift).known_as(Quick::Shift),
         method!("unshift", 1, edit::unshift),
         method!("slice", 2, copy::slice),
         method!("sort", 1, sort::sort),

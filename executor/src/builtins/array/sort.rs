@@ -21,10 +21,7 @@ impl Comparator<'_> {
     /// Whether `later`, which now comes after `earlier`, belongs before it.
     #[inline]
     fn precedes(&self, later: &Value, earlier: &Value) -> Result<bool> {
-        Ok(self
-            .0
-            .call_from_here(Value::undefined(), &[later.clone(), earlier.clone()])?
-            .to_number()?
+        Ok(self.0.call_back(Value::undefined(), &[later.clone(), earlier.clone()])?.to_number()?
             < 0.0)
     }
 

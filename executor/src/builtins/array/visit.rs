@@ -63,7 +63,7 @@ pub(super) fn reduce(call: &Call, direction: Direction) -> Result {
     let sees_two = sees_at_most(reducer, 2);
     while let Some((index, item)) = elements.next()? {
         total = match sees_two {
-            true => reducer.call_from_here(Value::undefined(), &[total, item])?,
+            true => reducer.call_back(Value::undefined(), &[total, item])?,
             false => reducer.call_with(&[total, item, index.into(), list.value().clone()])?,
         };
     }

@@ -6,13 +6,14 @@ use crate::builtins::iterator::{Part, iterator_prototype};
 use crate::builtins::support::{SPECIES, shared_function};
 use crate::heap::{Obj, Result, Value, lit};
 use crate::runtime::{
-    Call, Class, Member, Namespace, array_of, getter, method, symbol, throw, value,
+    Call, Class, Member, Namespace, Quick, array_of, getter, method, symbol, throw, value,
 };
 
 pub(crate) static MAP: Class = Class::new(lit!("Map"), 0, construct)
     .tagged()
     .members(&[
-        method!("get", 1, |call| Ok(Map::this(call)?.get(call.arg(0)).unwrap_or_default())),
+        method!("get", 1, |call| Ok(Map::this(call)?.get(call.arg(0)).unwrap_or_default()))
+            .known_as(Quick::Get),
         method!("set", 2, |call| {
             Map::this(call)?.insert(call.arg(0).clone(), call.arg(1).clone());
             Ok(call.this.clone())

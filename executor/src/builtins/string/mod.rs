@@ -18,7 +18,9 @@ use super::support::{
     wrap_if_new,
 };
 use crate::heap::{JsStr, Result, StringBuilder, Value, lit};
-use crate::runtime::{Call, Class, Member, constant, method, symbol, throw, unsupported, value};
+use crate::runtime::{
+    Call, Class, Member, Quick, constant, method, symbol, throw, unsupported, value,
+};
 use transform::Side::{End, Start};
 
 pub(super) static STRING: Class = Class::new(lit!("String"), 1, construct)
@@ -33,9 +35,8 @@ pub(super) static STRING: Class = Class::new(lit!("String"), 1, construct)
         method!("charAt", 1, |call| at_position(call, lit!("").into(), |text, at| text
             .at(at)
             .map(Value::from))),
-        method!("charCodeAt", 1, |call| at_position(call, f64::NAN.into(), |text, at| {
-            text.units().get(at).map(|unit| u32::from(unit).into())
-        })),
+        method!("charCodeAt", 1, |call| at_position(call, f64::NAN.into(), char_code))
+            .known_as(Quick::CharCodeAt),
         method!("codePointAt", 1, |call| at_position(call, Value::UNDEFINED, |text, at| {
             (at < text.len()).then(|| code_point_at(text.units(), at).0.into())
         })),
@@ -144,6 +145,11 @@ fn at_position(call: &Call, missing: Value, read: fn(&JsStr, usize) -> Option<Va
         _ => converting(call, read)?,
     };
     Ok(found.unwrap_or(missing))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn char_code(text: &JsStr, index: usize) -> Option<Value> {
+    text.units().get(index).map(|unit| u32::from(unit).into())
 }
 
 fn at(call: &Call) -> Result {

@@ -7,7 +7,22 @@ use super::super::ir::{Arg, FunctionId, FunctionKind, Nest, Op, Program, Stmt, w
 /// A leaf with no more statements than this is inlined where it is the likely callee.
 const SMALL: usize = 24;
 /// The keys of the runtime's `Quick` built-ins.
-const QUICK_KEYS: [&str; 1] = ["push"];
+const QUICK_KEYS: &[&str] = &[
+    "push",
+    "pop",
+    "shift",
+    "charCodeAt",
+    "abs",
+    "ceil",
+    "floor",
+    "round",
+    "trunc",
+    "imul",
+    "max",
+    "min",
+];
+/// More of them, which are guessed only if the program has no function of that name: it often does, and awaits it.
+const CONTESTED_KEYS: &[&str] = &["get"];
 
 /// How a function can be called.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,9 +58,12 @@ impl Callees {
             let name = String::from_utf16_lossy(&program.literals[function.name.0].units);
             by_name.entry(name).and_modify(|ambiguous| *ambiguous = None).or_insert(guess);
         }
-        for key in QUICK_KEYS {
+        for &key in QUICK_KEYS {
             // A program's own method of that name makes a wrong guess likely, but the built-in gains more than that loses.
             by_name.entry(key.to_owned()).or_default().get_or_insert(Guess::Builtin(key));
+        }
+        for &key in CONTESTED_KEYS {
+            by_name.entry(key.to_owned()).or_insert(Some(Guess::Builtin(key)));
         }
         Callees { weights, by_name }
     }

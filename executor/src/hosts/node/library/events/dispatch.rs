@@ -44,7 +44,7 @@ fn emit_to(call: &Call, found: Option<Value>) -> Result {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn notify(call: &Call, listener: &Value) -> Result<()> {
-    let returned = listener.call_from_here(call.this, call.args_from(1))?;
+    let returned = listener.call_back(call.this, call.args_from(1))?;
     if returned.as_object().is_some() { capture_rejection(call, returned) } else { Ok(()) }
 }
 

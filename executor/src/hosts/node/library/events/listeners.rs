@@ -154,7 +154,7 @@ static WRAPPER: FunctionInfo = FunctionInfo::native(lit!("wrapper"), 0, |call| {
         emitter,
         &[name.clone(), call.callee.value().clone()],
     )?;
-    listener.call_from_here(emitter, call.args)
+    listener.call_back(emitter, call.args)
 });
 
 /// `adder` finds the method that adds the wrapper.
