@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use super::lookup::{Location, locate};
 use super::shape::{self, EXOTIC, GUARDED_KEYS};
-use super::{Accessor, Attributes, Function, Intrinsic, Key, Property};
+use super::{Accessor, Attributes, Function, Intrinsic, Key, Property, chains};
 use crate::heap::{InlineLocal, Literal, Obj, Object, Result, ShapeGuess, ShapeId, Value, lit};
 
 /// What one property access has learned, newest first. Only that one is tried inline.
@@ -19,6 +19,10 @@ struct Entry(u64);
 
 /// The modes 0, 1 and 2 read a slot that many prototypes up.
 const OWN: u8 = 0;
+/// As a depth: any more. The second shape is then the number of the prototypes' shapes among the [`chains`].
+const FAR: u8 = 3;
+/// No more prototypes than this are cached.
+const MAX_DEPTH: usize = 16;
 /// Added to a depth: the chain ends there, without the key.
 const ABSENT: u8 = 4;
 /// Added to a depth: the slot holds a getter or a binding.
@@ -61,7 +65,8 @@ impl Entry {
         match self.mode() % ABSENT {
             0 => object.inherited_slot(&[], slot),
             1 => object.inherited_slot(&[self.shape(1)], slot),
-            _ => object.inherited_slot(&[self.shape(1), self.shape(2)], slot),
+            2 => object.inherited_slot(&[self.shape(1), self.shape(2)], slot),
+            _ => object.inherited_slot(chains::numbered(self.shape(1))?, slot),
         }
     }
 
@@ -80,23 +85,26 @@ impl Entry {
 
     /// Finds `key` by shapes alone, or gives `None` if they do not settle where it is.
     fn resolve(object: &Object, key: &'static Literal) -> Option<Entry> {
-        let mut shapes = [0; 3];
-        let mut holder = object.clone();
-        for depth in 0..3 {
+        let mut shapes = [0; MAX_DEPTH + 1];
+        for (depth, holder) in object.chain().take(shapes.len()).enumerate() {
             holder.materialize(Some(&Key::from_canonical(key.into())));
-            shapes[usize::from(depth)] = holder.shape();
-            holder = match (locate(holder.shape(), key), holder.prototype()) {
-                (Location::Unknown, _) => return None,
-                (Location::Absent(_), Some(prototype)) => prototype,
-                (Location::Absent(_), None) => return Some(Entry::new(shapes, 0, depth + ABSENT)),
-                (Location::Slot(slot, attributes), _) => {
-                    return Some(Entry::new(
-                        shapes,
-                        slot.into(),
-                        depth + if attributes.is_plain() { OWN } else { INDIRECT },
-                    ));
+            shapes[depth] = holder.shape();
+            let (slot, mode) = match locate(holder.shape(), key) {
+                Location::Unknown => return None,
+                Location::Absent(_) if holder.prototype().is_some() => continue,
+                Location::Absent(_) => (0, ABSENT),
+                Location::Slot(slot, attributes) => {
+                    (slot.into(), if attributes.is_plain() { OWN } else { INDIRECT })
                 }
             };
+            if depth >= FAR.into() {
+                shapes[1] = chains::number_of(&shapes[1..=depth])?;
+            }
+            return Some(Entry::new(
+                [shapes[0], shapes[1], shapes[2]],
+                slot,
+                mode + FAR.min(depth as u8),
+            ));
         }
         None
     }

@@ -5,6 +5,7 @@
 
 mod array;
 mod cache;
+mod chains;
 pub(crate) mod classes;
 mod convert;
 mod descriptor;

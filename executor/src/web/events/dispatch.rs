@@ -3,7 +3,7 @@
 use super::{
     ERROR_EVENT, Event, Flag, TargetHooks,
     arguments::is_node,
-    listeners::{Listener, snapshot, snapshot_all},
+    listeners::{Listener, may_listen, snapshot, snapshot_all},
 };
 use crate::{
     event_loop::run_callback,
@@ -65,20 +65,28 @@ impl Obj<Event> {
         self.path.take();
     }
 
+    #[inline]
     fn visit(&self, index: usize, capture: bool) {
-        let target = self.path.borrow().get(index).cloned();
-        let Some(target) = target.filter(|_| !self.is(Flag::Stopped)) else { return };
-        for listener in snapshot(&target, &self.kind(), capture) {
+        let target = self.path.borrow().get(index).filter(|target| may_listen(target)).cloned();
+        if let Some(target) = target.filter(|_| !self.is(Flag::Stopped)) {
+            self.visit_listeners(&target, index, capture);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_listeners(&self, target: &Object, index: usize, capture: bool) {
+        for listener in
+            snapshot(target, &self.kind(), capture).iter().filter_map(Value::as_gc::<Listener>)
+        {
             self.phase.set(match (index, capture) {
                 (0, _) => AT_TARGET,
                 (_, true) => CAPTURING,
                 (_, false) => BUBBLING,
             });
             self.current_target.set(target.clone().into());
-            self.notify(&target, &listener, |result| {
+            self.notify(target, listener, |result| {
                 // Only for a window's `onerror` is it `true` that cancels.
-                if listener.is_handler() && result.as_bool() == Some(self.is_global_error(&target))
-                {
+                if listener.is_handler() && result.as_bool() == Some(self.is_global_error(target)) {
                     self.cancel();
                 }
                 Ok(())

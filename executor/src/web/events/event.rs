@@ -6,8 +6,8 @@ use super::{arguments, interface};
 use crate::{
     console::shows,
     event_loop::now,
-    heap::{JsStr, Literal, Native, Obj, Object, Result, Slot, Value, lit, traced},
-    runtime::{Call, Class, Key, Member, accessor, array_of, constant, getter, method},
+    heap::{JsStr, List, Literal, Native, Obj, Object, Result, Slot, Value, traced},
+    runtime::{Call, Class, Key, Member, accessor, array_of, constant, get_cached, getter, method},
 };
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,8 @@ pub(crate) struct Event {
     pub(super) target: Slot,
     pub(super) current_target: Slot,
     pub(super) path: RefCell<Vec<Object>>,
-    fields: RefCell<Vec<(Value, Value)>>,
+    /// Each name, followed by its value.
+    fields: RefCell<List>,
 }
 traced!(Event { target, current_target, path, fields });
 impl Native for Event {}
@@ -86,12 +87,13 @@ impl Event {
     /// An attribute of a subclass as it was given, or `undefined`.
     pub(crate) fn field(&self, name: &'static Literal) -> Value {
         let fields = self.fields.borrow();
-        let found = fields.iter().rfind(|(key, _)| Key::from_canonical(key.clone()).is(name));
-        found.map(|(_, value)| value.clone()).unwrap_or_default()
+        let found =
+            fields.as_chunks().0.iter().rfind(|[key, _]| Key::from_canonical(key.clone()).is(name));
+        found.map(|[_, value]| value.clone()).unwrap_or_default()
     }
 
     pub(super) fn set_field(&self, name: &'static Literal, value: Value) {
-        self.fields.borrow_mut().push((name.into(), value));
+        self.fields.borrow_mut().extend_from_slice(&[name.into(), value]);
     }
 
     pub(super) fn cancel(&self) {
@@ -121,7 +123,9 @@ fn lineage(class: &'static Class) -> impl Iterator<Item = &'static Class> {
 /// The constructor of `class`: each of its own members, and its parents', is read from the options.
 pub(crate) fn construct(call: &Call, class: &'static Class) -> Result {
     let prototype = call.new_prototype(class)?;
-    arguments::require(call, &class.name().to_string(), &["type"])?;
+    if call.args.is_empty() {
+        arguments::require(call, &class.name().to_string(), &["type"])?;
+    }
     let event = Event::create(prototype, class, call.arg(0).to_js_string()?);
     let options = call.arg(1);
     if options.is_nullish() {
@@ -135,14 +139,14 @@ pub(crate) fn construct(call: &Call, class: &'static Class) -> Result {
             "object",
         ));
     }
-    event.set_flag(Flag::Bubbles, options.get(lit!("bubbles"))?.is_truthy());
-    event.set_flag(Flag::Cancelable, options.get(lit!("cancelable"))?.is_truthy());
-    event.set_flag(Flag::Composed, options.get(lit!("composed"))?.is_truthy());
+    event.set_flag(Flag::Bubbles, get_cached!(options, "bubbles")?.is_truthy());
+    event.set_flag(Flag::Cancelable, get_cached!(options, "cancelable")?.is_truthy());
+    event.set_flag(Flag::Composed, get_cached!(options, "composed")?.is_truthy());
     for member in lineage(class)
         .filter(|class| class.parent.is_some())
         .flat_map(|class| class.instance.members)
     {
-        let value = options.get(member.key)?;
+        let value = options.get_quickly(&member.key.into())?;
         if !value.is_undefined() {
             event.set_field(member.key, value);
         }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::{AbortSignal, TargetHooks, Watch};
 use crate::{
-    heap::{Gc, Job, JsStr, Literal, Managed, Obj, Object, Result, Slot, Value, traced},
+    heap::{Gc, Job, JsStr, List, Literal, Managed, Obj, Object, Result, Slot, Value, traced},
     runtime::{Attributes, Order, Table},
 };
 
@@ -81,8 +81,15 @@ struct Listeners {
 traced!(Listeners { by_type });
 impl Managed for Listeners {}
 
+#[inline]
 fn registry(target: &Object) -> Option<Gc<Listeners>> {
-    target.own_property(&(&LISTENERS).into())?.value().as_gc().cloned()
+    target.hidden(&LISTENERS).as_gc().cloned()
+}
+
+/// Whether the target has ever had a listener.
+#[inline]
+pub(super) fn may_listen(target: &Object) -> bool {
+    !target.hidden(&LISTENERS).is_undefined()
 }
 
 fn of_type(target: &Object, kind: &JsStr) -> Option<Gc<OfType>> {
@@ -90,20 +97,21 @@ fn of_type(target: &Object, kind: &JsStr) -> Option<Gc<OfType>> {
 }
 
 /// The present listeners that capture, or those that do not, oldest first.
-pub(super) fn snapshot(target: &Object, kind: &JsStr, capture: bool) -> Vec<Gc<Listener>> {
-    let Some(lists) = of_type(target, kind) else { return Vec::new() };
-    lists
-        .list(capture)
-        .borrow()
-        .iter()
-        .filter_map(|(_, listener)| listener.as_gc().cloned())
-        .collect()
+pub(super) fn snapshot(target: &Object, kind: &JsStr, capture: bool) -> List {
+    let mut listeners = List::default();
+    if let Some(lists) = of_type(target, kind) {
+        let table = lists.list(capture).borrow();
+        listeners = List::with_capacity(table.len());
+        table.iter().for_each(|(_, listener)| listeners.push(listener.clone()));
+    }
+    listeners
 }
 
 /// All the present listeners of a type, oldest first.
 pub(super) fn snapshot_all(target: &Object, kind: &JsStr) -> Vec<Gc<Listener>> {
-    let mut listeners = snapshot(target, kind, false);
-    listeners.extend(snapshot(target, kind, true));
+    let both = [false, true].map(|capture| snapshot(target, kind, capture));
+    let mut listeners: Vec<Gc<Listener>> =
+        both.iter().flat_map(|list| list.iter().filter_map(Value::as_gc)).cloned().collect();
     listeners.order_by_key(|listener| listener.serial);
     listeners
 }

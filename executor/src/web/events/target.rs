@@ -9,7 +9,7 @@ use super::{
 use crate::{
     console::errors::coded,
     heap::{Gc, Literal, Managed, Obj, Object, Result, Units, Value, lit, traced},
-    runtime::{Call, Class, ErrorKind, global_object, method},
+    runtime::{Call, Class, ErrorKind, get_cached, global_object, method},
 };
 
 /// How the objects of one class differ from a plain target.
@@ -31,7 +31,7 @@ impl TargetHooks {
 
     /// `None` if the object is not a target.
     pub(super) fn of(target: &Object) -> Option<TargetHooks> {
-        target.data_value(&HOOKS).as_gc().map(|hooks: &Gc<TargetHooks>| **hooks)
+        get_cached!(target, &HOOKS).ok()?.as_gc().map(|hooks: &Gc<TargetHooks>| **hooks)
     }
 }
 

@@ -55,9 +55,8 @@ impl Element {
 
 /// Throws for an attribute that would have a browser evaluate code.
 pub(super) fn refuse_inline_handler(name: &str) -> Result<()> {
-    if super::HANDLERS
-        .iter()
-        .any(|handler| name.starts_with("on") && handler.key.to_string() == name)
+    if name.starts_with("on")
+        && super::HANDLERS.iter().any(|handler| handler.key.to_string() == name)
     {
         return throw!(
             Error,
@@ -68,7 +67,9 @@ pub(super) fn refuse_inline_handler(name: &str) -> Result<()> {
 }
 
 fn name_argument(call: &Call) -> Result<String> {
-    Ok(call.arg(0).to_rust_string()?.to_ascii_lowercase())
+    let mut name = call.arg(0).to_rust_string()?;
+    name.make_ascii_lowercase();
+    Ok(name)
 }
 
 fn new_name_argument(call: &Call) -> Result<String> {

@@ -10,7 +10,7 @@ use super::{
     tree_methods::refusal,
 };
 use crate::{
-    heap::{ExoticHooks, Native, Obj, Result, Value, traced},
+    heap::{ExoticHooks, JsStr, Native, Obj, Result, Value, traced},
     runtime::{Call, Class, accessor, getter, method},
     web::events::interface,
 };
@@ -34,22 +34,47 @@ impl Native for ClassList {
     });
 }
 
-fn without_repeats<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut seen = HashSet::new();
-    words.filter(|word| seen.insert(*word)).map(String::from).collect()
+fn without_repeats<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    /// Up to this many are quicker to search than to hash.
+    const FEW: usize = 16;
+    let (mut kept, mut more) = (Vec::new(), None::<HashSet<_>>);
+    for word in words {
+        let is_among_first = kept[..kept.len().min(FEW)].contains(&word);
+        if !is_among_first && (kept.len() < FEW || more.get_or_insert_default().insert(word)) {
+            kept.push(word);
+        }
+    }
+    kept
 }
 
 impl ClassList {
     fn words(&self) -> Vec<String> {
-        without_repeats(self.0.attribute_text("class").split_ascii_whitespace())
+        let text = self.0.attribute_text("class");
+        without_repeats(text.split_ascii_whitespace()).into_iter().map(String::from).collect()
     }
 
-    fn change(&self, change: impl FnOnce(&mut Vec<String>)) {
-        let mut words = self.words();
-        change(&mut words);
-        if !words.is_empty() || self.0.has_attribute("class") {
-            let text = without_repeats(words.iter().map(String::as_str)).join(" ");
-            self.0.set_attribute("class", Some(text.as_str().into()));
+    fn contains(&self, word: &JsStr) -> bool {
+        let word = word.to_str();
+        self.0
+            .attribute("class")
+            .is_some_and(|text| text.to_str().split_ascii_whitespace().any(|own| own == word))
+    }
+
+    /// Puts `replacement`, or nothing, in the place of each word among `removed`, and appends `added`.
+    fn change(&self, removed: &[JsStr], replacement: Option<&JsStr>, added: &[JsStr]) {
+        let old = self.0.attribute("class");
+        let (text, replacement) = (old.as_ref().map(JsStr::to_str), replacement.map(JsStr::to_str));
+        let added: Vec<_> = added.iter().map(JsStr::to_str).collect();
+        let kept = text.iter().flat_map(|text| text.split_ascii_whitespace()).filter_map(|word| {
+            if removed.iter().any(|other| other.to_str() == word) {
+                replacement.as_deref()
+            } else {
+                Some(word)
+            }
+        });
+        let words = without_repeats(kept.chain(added.iter().map(|word| &**word)));
+        if !words.is_empty() || old.is_some() {
+            self.0.set_attribute("class", Some(words.join(" ").as_str().into()));
         }
     }
 }
@@ -61,8 +86,9 @@ pub(super) fn of(call: &Call) -> Result {
     }))
 }
 
-fn word(call: &Call, value: &Value) -> Result<String> {
-    let word = value.to_rust_string()?;
+fn word(call: &Call, value: &Value) -> Result<JsStr> {
+    let given = value.to_js_string()?;
+    let word = given.to_str();
     if word.is_empty() {
         return Err(refusal(
             call,
@@ -77,22 +103,22 @@ fn word(call: &Call, value: &Value) -> Result<String> {
         );
         return Err(refusal(call, "DOMTokenList", "InvalidCharacterError", &problem));
     }
-    Ok(word)
+    Ok(given)
 }
 
-fn change_by_arguments(call: &Call, change: fn(&mut Vec<String>, Vec<String>)) -> Result {
-    let given = call.args.iter().map(|value| word(call, value)).collect::<Result<_>>()?;
-    call.receiver::<ClassList>().map(|list| list.change(|words| change(words, given))).map(done)
+fn change_by_arguments(call: &Call, change: fn(&ClassList, &[JsStr])) -> Result {
+    let given: Vec<_> = call.args.iter().map(|value| word(call, value)).collect::<Result<_>>()?;
+    call.receiver::<ClassList>().map(|list| change(list, &given)).map(done)
 }
 
 fn toggle(call: &Call) -> Result {
     let (list, word) = (call.receiver::<ClassList>()?, word(call, call.arg(0))?);
-    let had = list.words().contains(&word);
+    let had = list.contains(&word);
     let has = if call.arg(1).is_undefined() { !had } else { call.arg(1).is_truthy() };
-    if has != had {
-        list.change(
-            |words| if has { words.push(word) } else { words.retain(|other| *other != word) },
-        );
+    match (had, has) {
+        (false, true) => list.change(&[], None, &[word]),
+        (true, false) => list.change(&[word], None, &[]),
+        _ => {}
     }
     Ok(has.into())
 }
@@ -100,8 +126,11 @@ fn toggle(call: &Call) -> Result {
 fn replace(call: &Call) -> Result {
     let (list, old, new) =
         (call.receiver::<ClassList>()?, word(call, call.arg(0))?, word(call, call.arg(1))?);
-    let position = list.words().iter().position(|word| *word == old);
-    Ok(position.map(|position| list.change(|words| words[position] = new)).is_some().into())
+    let had = list.contains(&old);
+    if had {
+        list.change(&[old], Some(&new), &[]);
+    }
+    Ok(had.into())
 }
 
 fn text(call: &Call) -> Result {
@@ -125,12 +154,18 @@ pub(super) static TOKEN_LIST: Class = interface!("DOMTokenList").mixins(&[ITERAB
     }),
     method!("contains", 1, |call| Ok(call
         .receiver::<ClassList>()?
-        .words()
-        .contains(&call.arg(0).to_rust_string()?)
+        .contains(&call.arg(0).to_js_string()?)
         .into())),
-    method!("add", 0, |call| change_by_arguments(call, |words, given| words.extend(given))),
-    method!("remove", 0, |call| change_by_arguments(call, |words, given| words
-        .retain(|word| !given.contains(word)))),
+    method!("add", 0, |call| change_by_arguments(call, |list, given| list.change(
+        &[],
+        None,
+        given
+    ))),
+    method!("remove", 0, |call| change_by_arguments(call, |list, given| list.change(
+        given,
+        None,
+        &[]
+    ))),
     method!("toggle", 1, toggle),
     method!("replace", 2, replace),
 ]);

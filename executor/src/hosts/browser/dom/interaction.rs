@@ -14,7 +14,10 @@ pub(super) fn dispatch(target: &Object, event: &Obj<Event>) -> Result<()> {
     let Some(node) = target.downcast::<Node>() else {
         return event.dispatch_along(vec![target.clone()]);
     };
-    let mut path: Vec<Object> = node.ancestry().map(Object::from).collect();
+    /// Few trees are deeper, so the path seldom has to grow.
+    const USUAL_DEPTH: usize = 16;
+    let mut path = Vec::with_capacity(USUAL_DEPTH);
+    path.extend(node.ancestry().map(Object::from));
     if node.is_connected.get() && event.kind() != *"load" {
         path.push(global_object());
     }
