@@ -64,8 +64,8 @@ pub struct Channel {
     signal: Cell<Signal>,
     state: Cell<State>,
     value: Slot,
-    /// The function being run. Only the end of the body empties it, so the body may borrow from it.
-    callee: Slot,
+    /// The function being run, and its receiver. Only the end of the body empties them, so the body may borrow from them.
+ callee: Slot, this: Slot,
 }
 
 /// What the body of an async function or a generator works with.
@@ -87,12 +87,12 @@ impl<const N: usize> std::ops::Deref for Frame<N> {
 
 impl Channel {
     #[inline(always)]
-    fn new(callee: Value) -> Channel {
+    fn new([callee, this]: [Value; 2]) -> Channel {
         Channel {
             signal: Cell::new(Signal::Next),
             state: Cell::new(State::Suspended),
             value: Slot::default(),
-            callee: Slot::new(callee),
+            callee: Slot::new(callee), this: Slot::new(this),
         }
     }
 
@@ -138,8 +138,13 @@ impl Channel {
     #[inline(always)]
     pub fn callee(&self) -> &Value {
         // SAFETY: only the body can reach a channel, and the slot is not written until the body is dropped.
-        unsafe { self.callee.peek() }
-    }
+        unsafe { self.callee.peek() } }
+
+ /// Its `this`.
+ #[inline(always)]
+ pub fn this(&self) -> &Value {
+ // SAFETY: as for the function.
+ unsafe { self.this.peek() } }
 }
 
 /// The future behind each `await` and `yield`.
@@ -189,7 +194,8 @@ impl<F, const N: usize> Drop for Coroutine<F, N> {
 impl<F, const N: usize> Trace for Coroutine<F, N> {
     fn trace(&self, tracer: &mut Tracer) {
         self.frame.callee().trace(tracer);
-        self.frame.value.trace(tracer);
+        self.frame.this().trace(tracer);
+self.frame.value.trace(tracer);
         self.frame.slots.trace(tracer);
     }
 }
@@ -228,6 +234,7 @@ impl<F: Future<Output = Result> + 'static, const N: usize> Coroutine<F, N> {
                     slot.take();
                 }
                 frame.callee.take();
+frame.this.take();
                 outcome.map_or_else(
                     |thrown| (Signal::Throw, thrown.into_raw()),
                     |value| (Signal::Return, value),
@@ -241,7 +248,7 @@ impl<F: Future<Output = Result> + 'static, const N: usize> Coroutine<F, N> {
     #[inline(always)]
     unsafe fn allocate<T: Native>(
         place: (ShapeId, Option<Object>),
-        (data, callee, slots): (T, Value, [Value; N]),
+        (data, constants, slots): (T, [Value; 2], [Value; N]),
         start: impl FnOnce(&'static Frame<N>) -> F,
     ) -> Obj<T> {
         let vtable =
@@ -253,7 +260,7 @@ impl<F: Future<Output = Result> + 'static, const N: usize> Coroutine<F, N> {
             let coroutine =
                 &raw mut (*object.object().0.pointer().cast::<Instance<T, Self>>().as_ptr()).extra;
             let frame = (&raw mut (*coroutine).frame).cast::<Frame<N>>();
-            (&raw mut (*frame).channel).write(Channel::new(callee));
+            (&raw mut (*frame).channel).write(Channel::new(constants));
             (&raw mut (*frame).slots).cast::<[Value; N]>().write(slots);
             (&raw mut (*coroutine).future).cast::<F>().write(start(&*frame));
             ManuallyDrop::into_inner(object)
@@ -287,15 +294,13 @@ impl<T: Native> Obj<T> {
     pub(crate) fn with_coroutine<const N: usize>(
         place: (ShapeId, Option<Object>),
         data: T,
-        callee: Value,
-        slots: [Value; N],
-        body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
+        callee_and_this: [Value; 2], slots: [Value; N], body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
     ) -> Obj<T> {
         // SAFETY: `body` works for any lifetime, so only its future can keep the frame. Calling it runs none of its code.
         unsafe {
             Coroutine::allocate(
                 place,
-                (data, callee, slots),
+                (data, callee_and_this, slots),
                 #[inline(always)]
                 |frame| body(frame),
             )

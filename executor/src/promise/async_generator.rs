@@ -112,6 +112,7 @@ pub(super) fn describe(reaction: &Value) -> Option<Work> {
 #[inline(always)]
 pub fn async_generator<const N: usize>(
     call: &Call,
+    this: Value,
     slots: [Value; N],
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
@@ -126,7 +127,7 @@ pub fn async_generator<const N: usize>(
         origin,
     };
     let generator =
-        Obj::with_coroutine((EMPTY_SHAPE, None), data, call.callee.value().clone(), slots, body);
+        Obj::with_coroutine((EMPTY_SHAPE, None), data, [call.callee.value().clone(), this], slots, body);
     bind_parameters(call, generator.into(), Intrinsic::AsyncGeneratorPrototype)
 }
 

@@ -43,12 +43,13 @@ pub(super) fn bind_parameters(
 #[inline(always)]
 pub fn generator<const N: usize>(
     call: &Call,
+    this: Value,
     slots: [Value; N],
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
     let data = Generator { function: call.callee.info, state: Cell::new(State::Suspended) };
     let generator =
-        Obj::with_coroutine((EMPTY_SHAPE, None), data, call.callee.value().clone(), slots, body);
+        Obj::with_coroutine((EMPTY_SHAPE, None), data, [call.callee.value().clone(), this], slots, body);
     bind_parameters(call, generator.into(), Intrinsic::GeneratorPrototype)
 }
 

@@ -16,12 +16,13 @@ use crate::runtime::{
 #[inline(always)]
 pub fn suspended_task<const N: usize>(
     call: &Call,
+    this: Value,
     slots: [Value; N],
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Obj<Promise> {
     let (place, callee) =
         ((EMPTY_SHAPE, Some(Intrinsic::PromisePrototype.get())), call.callee.value().clone());
-    let task = Obj::with_coroutine(place, Promise::default(), callee, slots, body);
+    let task = Obj::with_coroutine(place, Promise::default(), [callee, this], slots, body);
     task.set(TASK, true);
     task
 }
@@ -30,10 +31,11 @@ pub fn suspended_task<const N: usize>(
 #[inline(always)]
 pub fn async_call<const N: usize>(
     call: &Call,
+    this: Value,
     slots: [Value; N],
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
-    let task = suspended_task(call, slots, body).announced();
+    let task = suspended_task(call, this, slots, body).announced();
     let (signal, value) = task.object().resume(Signal::Next, Value::UNDEFINED, false);
     if signal == Signal::Return && may_return_bare(call, &value) {
         return Ok(value);

@@ -220,10 +220,11 @@ pub fn chunk(piece: &mut dyn FnMut() -> Result<()>) -> Result<()> {
 /// Starts a module: its body declares the module's names, and suspends.
 pub fn module_call<const N: usize>(
     call: &Call,
+    this: Value,
     slots: [Value; N],
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
-    let task = suspended_task(call, slots, body);
+    let task = suspended_task(call, this, slots, body);
     task.resume_task(Ok(Value::UNDEFINED)).map(|()| task.into())
 }
 

@@ -179,7 +179,7 @@ fn abort_beats(call: &Call) -> Result {
 }
 
 fn set_interval(call: &Call) -> Result {
-    async_generator(call, [0, 1, 2].map(|index| call.arg(index).clone()), async |frame| {
+    async_generator(call, Value::UNDEFINED, [0, 1, 2].map(|index| call.arg(index).clone()), async |frame| {
         frame.suspend(Signal::Yield, Value::UNDEFINED).await?;
         let [delay, value, options] = frame.slots.each_ref().map(Slot::get);
         let (options, beats) = (Options::read(&delay, &options)?, Gc::new(Beats::default()));

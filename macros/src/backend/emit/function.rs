@@ -97,6 +97,10 @@ pub fn input_expression(input: Input) -> (String, bool) {
     }
 }
 
+/// The `&Value` for an input that a coroutine borrows from its frame. The others start in its slots.
+pub fn frame_expression(input: Input) -> Option<&'static str> {
+ match input { Input::Callee => Some("frame.callee()"), Input::This { .. } => Some("frame.this()"), _ => None, } }
+
 pub fn emit(emitter: &mut Emitter, id: FunctionId) {
     let function = &emitter.program.functions[id.0];
     let driver = match function.kind {
@@ -114,7 +118,8 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
             None
         })
     });
-    inputs.retain(|&input| input != Input::Callee);
+    let this = inputs.iter().copied().find(|input| matches!(input, Input::This { .. }));
+ inputs.retain(|&input| frame_expression(input).is_none());
     let arguments_seen = inputs.iter().map(|input| match input {
         Input::Argument(index) => index + 1,
         Input::Rest(_) | Input::Arguments { .. } => usize::MAX,
@@ -144,13 +149,14 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
             let owned = |(value, is_borrowed): (String, bool)| {
                 if is_borrowed { value + ".clone()" } else { value }
             };
-            let first = inputs.into_iter().map(input_expression).map(owned);
+            let this = this.map(input_expression).map_or("UNDEFINED".to_owned(), owned);
+let first = inputs.into_iter().map(input_expression).map(owned);
             let values =
                 comma_separated(first.chain(std::iter::repeat("UNDEFINED".to_owned())).take(slots));
             emitter.item(format_args!(
                 "#[inline]\nasync fn {code}_body(frame: &Frame<{slots}>) -> Result {{\n{text}}}"
             ));
-            emitter.item(format_args!("fn {code}(call: &Call) -> Result {{\n    {driver}(call, [{values}], {code}_body)\n}}"));
+            emitter.item(format_args!("fn {code}(call: &Call) -> Result {{\n    {driver}(call, {this}, [{values}], {code}_body)\n}}"));
         }
         None if function.kind == FunctionKind::Async => {
             emitter

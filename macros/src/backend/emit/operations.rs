@@ -3,7 +3,7 @@
 use super::super::analyse::Guess;
 use super::super::ir::{Arg, Comparison, Input, Op, Operand, Position, Test, Type};
 use super::comma_separated;
-use super::function::{Body, input_expression};
+use super::function::{Body, frame_expression, input_expression};
 use super::storage::Typed;
 
 impl Body<'_, '_> {
@@ -115,7 +115,7 @@ impl Body<'_, '_> {
     fn input(&self, input: Input) -> String {
         match (self.input_slot(input), input_expression(input)) {
             (Some(slot), _) => format!("frame.slots[{slot}].take()"),
-            _ if self.inputs.is_some() => "frame.callee().clone()".to_owned(),
+            _ if self.inputs.is_some() && let Some(lent) = frame_expression(input) => format!("{lent}.clone()"),
             (None, (value, is_borrowed)) => value + if is_borrowed { ".clone()" } else { "" },
         }
     }

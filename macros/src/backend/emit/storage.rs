@@ -2,7 +2,7 @@
 
 use super::super::analyse::{VarFacts, result_type};
 use super::super::ir::{Input, Op, Operand, ScopeId, Stmt, Type, VarId, VarKind};
-use super::function::{Body, input_expression};
+use super::function::{Body, frame_expression, input_expression};
 use super::{comma_separated, identifier_part};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -114,7 +114,7 @@ impl Body<'_, '_> {
         let borrowed = match (input, &self.inputs) {
             _ if self.numeric.is_some_and(|numeric| numeric.itself.contains(&var)) => return false,
             _ if declared.writes > 1 || self.numeric.is_some() => None,
-            (Some(Input::Callee), Some(_)) => Some("frame.callee()".to_owned()),
+            (Some(input), Some(_)) => frame_expression(input).map(str::to_owned),
             (Some(input), None) => Some(input_expression(input))
                 .filter(|(_, is_borrowed)| *is_borrowed)
                 .map(|(value, _)| value),
