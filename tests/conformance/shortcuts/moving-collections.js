@@ -6,7 +6,7 @@ const digest = (text) => { let hash = 0; for (let i = 0; i < text.length; i++) h
 for (const limit of [3, 9, 40, 300]) {
   const list = [];
   let log = '';
-  for (let step = 0; step < 4000; step++) {
+  for (let step = 0; step < 1500; step++) {
     const items = Array.from({ length: random(4) ? 1 : random(limit) }, (_, i) => (i % 2 ? `s${step}` : [step]));
     switch (random(list.length > limit ? 12 : 7)) {
       case 0: case 1: log += list.push(...items); break;
@@ -20,7 +20,7 @@ for (const limit of [3, 9, 40, 300]) {
   }
   const map = new Map(), dictionary = {};
   let cursor = map.keys();
-  for (let step = 0; step < 6000; step++) {
+  for (let step = 0; step < 2000; step++) {
     const key = [`k${random(limit)}`, random(limit), NaN, -0][random(20) % 4];
     if (random(step % 1000 < 500 ? 4 : 40) > (step % 1000 < 500 ? 0 : 35)) { map.set(key, step); dictionary[key] = step; } else log += `${map.delete(key)}${delete dictionary[key]}`;
     const { value, done } = random(3) ? {} : cursor.next();

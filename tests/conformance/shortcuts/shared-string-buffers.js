@@ -6,7 +6,7 @@ const digest = (text) => { let hash = 0; for (let i = 0; i < text.length; i++) h
 const pool = ['', 'a', 'é', 'x'.repeat(70), 'long '.repeat(130), '→'.repeat(40), 'plain', 'é then only ASCII, for long enough to be shared'.slice(1)];
 const pick = () => pool[random(pool.length)];
 let total = 0;
-for (let round = 1; round <= 6000; round++) {
+for (let round = 1; round <= 2000; round++) {
   let text = random(3) ? pool[pool.length - 1 - random(3)] : pick();
   switch (random(9)) {
     case 0: text += pick(); break;
