@@ -65,7 +65,8 @@ pub struct Channel {
     state: Cell<State>,
     value: Slot,
     /// The function being run, and its receiver. Only the end of the body empties them, so the body may borrow from them.
- callee: Slot, this: Slot,
+    callee: Slot,
+    this: Slot,
 }
 
 /// What the body of an async function or a generator works with.
@@ -92,7 +93,8 @@ impl Channel {
             signal: Cell::new(Signal::Next),
             state: Cell::new(State::Suspended),
             value: Slot::default(),
-            callee: Slot::new(callee), this: Slot::new(this),
+            callee: Slot::new(callee),
+            this: Slot::new(this),
         }
     }
 
@@ -138,13 +140,15 @@ impl Channel {
     #[inline(always)]
     pub fn callee(&self) -> &Value {
         // SAFETY: only the body can reach a channel, and the slot is not written until the body is dropped.
-        unsafe { self.callee.peek() } }
+        unsafe { self.callee.peek() }
+    }
 
- /// Its `this`.
- #[inline(always)]
- pub fn this(&self) -> &Value {
- // SAFETY: as for the function.
- unsafe { self.this.peek() } }
+    /// Its `this`.
+    #[inline(always)]
+    pub fn this(&self) -> &Value {
+        // SAFETY: as for the function.
+        unsafe { self.this.peek() }
+    }
 }
 
 /// The future behind each `await` and `yield`.
@@ -195,7 +199,7 @@ impl<F, const N: usize> Trace for Coroutine<F, N> {
     fn trace(&self, tracer: &mut Tracer) {
         self.frame.callee().trace(tracer);
         self.frame.this().trace(tracer);
-self.frame.value.trace(tracer);
+        self.frame.value.trace(tracer);
         self.frame.slots.trace(tracer);
     }
 }
@@ -234,7 +238,7 @@ impl<F: Future<Output = Result> + 'static, const N: usize> Coroutine<F, N> {
                     slot.take();
                 }
                 frame.callee.take();
-frame.this.take();
+                frame.this.take();
                 outcome.map_or_else(
                     |thrown| (Signal::Throw, thrown.into_raw()),
                     |value| (Signal::Return, value),
@@ -294,7 +298,9 @@ impl<T: Native> Obj<T> {
     pub(crate) fn with_coroutine<const N: usize>(
         place: (ShapeId, Option<Object>),
         data: T,
-        callee_and_this: [Value; 2], slots: [Value; N], body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
+        callee_and_this: [Value; 2],
+        slots: [Value; N],
+        body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
     ) -> Obj<T> {
         // SAFETY: `body` works for any lifetime, so only its future can keep the frame. Calling it runs none of its code.
         unsafe {

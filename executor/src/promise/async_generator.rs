@@ -126,8 +126,13 @@ pub fn async_generator<const N: usize>(
         waiting,
         origin,
     };
-    let generator =
-        Obj::with_coroutine((EMPTY_SHAPE, None), data, [call.callee.value().clone(), this], slots, body);
+    let generator = Obj::with_coroutine(
+        (EMPTY_SHAPE, None),
+        data,
+        [call.callee.value().clone(), this],
+        slots,
+        body,
+    );
     bind_parameters(call, generator.into(), Intrinsic::AsyncGeneratorPrototype)
 }
 

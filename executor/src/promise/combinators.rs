@@ -9,11 +9,8 @@ use crate::heap::{Gc, Managed, Obj, Result, Throw, Trace, Tracer, Value, lit, tr
 use crate::runtime::microtasks::jobs_are_counted;
 use crate::runtime::observe::{Cause, Work};
 use crate::runtime::{
-    Array, Attributes, Call, ErrorKind, Iteration, Template, array_of, is_pristine, native, throw,
+    Attributes, Call, ErrorKind, Iteration, Template, array_of, is_pristine, native, throw,
 };
-
-/// A sparse array may be very long, and fail at its first element.
-const MAX_RESERVED: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
@@ -161,28 +158,40 @@ impl Gc<Combination> {
     }
 
     #[inline(always)]
-    fn add(&self, element: Element) {
+    fn add(&self, element: impl FnOnce() -> Element) {
         self.remaining.set(self.remaining.get() + 1);
         if self.rule != Rule::Race {
-            self.elements.borrow_mut().push(element);
+            self.elements.borrow_mut().push(element());
         }
     }
 
     /// For when nobody could see the functions and the promise that `then` would involve.
     #[inline(always)]
-    fn watch(&self, promise: Obj<Promise>) {
+    fn watch(&self, promise: &Obj<Promise>) {
         // A reaction that carries a context is not recognized when its promise settles.
         let is_pending = !promise.is_settled() && context::is_empty();
         self.pending.set(self.pending.get() + usize::from(is_pending));
         promise.subscribe(self.value().clone());
-        self.add(Element::Watched(promise));
+        self.add(|| Element::Watched(promise.clone()));
+    }
+
+    /// Watches the plain promises that `items` starts with, which runs no code, and returns how many those are.
+    fn watch_leading(&self, items: &[Value]) -> usize {
+        if self.rule != Rule::Race {
+            self.elements.borrow_mut().reserve(items.len());
+        }
+        items
+            .iter()
+            .map_while(Value::as_plain_promise)
+            .inspect(|promise| self.watch(promise))
+            .count()
     }
 
     /// Has `promise`, which may be anything, report through its `then`.
     #[inline(never)]
     fn ask(&self, promise: &Value) -> Result<()> {
         let index = self.elements.borrow().len();
-        self.add(Element::Asked);
+        self.add(|| Element::Asked);
         let (resolve, reject) = self.result.given_functions().unwrap_or_else(|| {
             self.functions.get_or_init(|| self.hearing_functions(Value::UNDEFINED))
         });
@@ -193,14 +202,13 @@ impl Gc<Combination> {
     }
 
     /// `resolve` is the constructor's, unless that is known to be the original.
-    #[inline(never)]
     fn add_item(&self, item: Value, constructor: &Value, resolve: Option<&Value>) -> Result<()> {
         let promise = match resolve {
             Some(resolve) => resolve.call(constructor, &[item])?,
             None => promise_resolve(item)?.into(),
         };
         match promise.as_plain_promise().filter(|_| is_original(constructor)) {
-            Some(promise) => self.watch(promise.clone()),
+            Some(promise) => self.watch(promise),
             None => self.ask(&promise)?,
         }
         Ok(())
@@ -216,16 +224,13 @@ impl Gc<Combination> {
             return throw!(TypeError, "Promise resolve or reject function is not callable");
         }
         let iteration = Iteration::start(iterable, "")?;
-        if let Some(array) = iterable.downcast::<Array>().filter(|_| self.rule != Rule::Race) {
-            self.elements.borrow_mut().reserve(array.len().min(MAX_RESERVED));
+        if let Some(items) =
+            iteration.array().filter(|_| resolve.is_none()).and_then(|array| array.dense())
+        {
+            iteration.skip(self.watch_leading(&items));
         }
         while let Some(item) = iteration.step()? {
-            match item.as_plain_promise().filter(|_| resolve.is_none()) {
-                Some(promise) => self.watch(promise.clone()),
-                None => {
-                    iteration.close_on_throw(self.add_item(item, constructor, resolve.as_ref()))?
-                }
-            }
+            iteration.close_on_throw(self.add_item(item, constructor, resolve.as_ref()))?;
         }
         self.count_down().map_or(Ok(()), |outcome| self.settle(Ok(outcome?)))
     }

@@ -5,8 +5,8 @@ use super::state::react;
 use super::{Promise, combinators};
 use crate::heap::{Gc, Managed, Obj, Result, Slot, Throw, Value, lit, traced};
 use crate::runtime::{
-    At, Cache, Call, Class, Intrinsic, Template, calls_are_plain, get_cached, getter, method,
-    native, rarely, symbol, throw,
+    At, Cache, Call, Class, Intrinsic, Quick, Template, calls_are_plain, get_cached, getter,
+    method, native, rarely, symbol, throw,
 };
 
 /// The class `Promise`.
@@ -16,7 +16,8 @@ pub static PROMISE: Class = Class::new(lit!("Promise"), 1, construct)
         method!("all", 1, combinators::all),
         method!("allSettled", 1, combinators::all_settled),
         method!("any", 1, combinators::any),
-        method!("resolve", 1, |call| resolve_for(require_object(call)?, call.arg(0))),
+        method!("resolve", 1, |call| resolve_for(require_object(call)?, call.arg(0)))
+            .known_as(Quick::Resolve),
         method!("withResolvers", 0, with_resolvers),
         method!("race", 1, combinators::race),
         method!("reject", 1, |call| Capability::new(call.this)?
@@ -26,7 +27,8 @@ pub static PROMISE: Class = Class::new(lit!("Promise"), 1, construct)
     ])
     .members(&[
         method!("then", 2, |call| then(call.this, call.arg(0), call.arg(1))),
-        method!("catch", 1, |call| invoke_then(call.this, Value::undefined(), call.arg(0))),
+        method!("catch", 1, |call| invoke_then(call.this, Value::undefined(), call.arg(0)))
+            .known_as(Quick::Catch),
         method!("finally", 1, finally),
     ]);
 
@@ -166,13 +168,28 @@ fn resolve_other(value: Value) -> Result<Obj<Promise>> {
 }
 
 /// PromiseResolve.
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn resolve_for(constructor: &Value, value: &Value) -> Result {
-    match is_original(constructor) {
-        true if value.as_object().is_none() => Ok(Promise::from_outcome(Ok(value.clone())).into()),
-        true => promise_resolve(value.clone()).map(Value::from),
-        false => resolve_for_other(constructor, value),
+    match resolve_quickly(constructor, value) {
+        Some(promise) => Ok(promise),
+        None if is_original(constructor) => resolve_other(value.clone()).map(Value::from),
+        None => resolve_for_other(constructor, value),
     }
+}
+
+/// [`resolve_for`], if that runs no code.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn resolve_quickly(constructor: &Value, value: &Value) -> Option<Value> {
+    match is_original(constructor) {
+        true if value.needs_no_promise() => Some(Promise::from_outcome(Ok(value.clone())).into()),
+        true => value.as_plain_promise().map(|_| value.clone()),
+        false => None,
+    }
+}
+
+/// `catch` on a plain promise.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn catch_quickly(this: &Value, on_rejected: &Value) -> Option<Value> {
+    Some(this.as_plain_promise()?.then(Value::UNDEFINED, on_rejected.clone()).into())
 }
 
 #[inline(never)]

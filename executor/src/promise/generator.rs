@@ -48,8 +48,13 @@ pub fn generator<const N: usize>(
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
     let data = Generator { function: call.callee.info, state: Cell::new(State::Suspended) };
-    let generator =
-        Obj::with_coroutine((EMPTY_SHAPE, None), data, [call.callee.value().clone(), this], slots, body);
+    let generator = Obj::with_coroutine(
+        (EMPTY_SHAPE, None),
+        data,
+        [call.callee.value().clone(), this],
+        slots,
+        body,
+    );
     bind_parameters(call, generator.into(), Intrinsic::GeneratorPrototype)
 }
 

@@ -19,7 +19,9 @@ mod task;
 
 pub use async_generator::async_generator;
 pub use async_iteration::{AsyncIteration, close_async, delegate};
-pub use constructor::{Capability, PROMISE, call_then, get_then, promise_resolve};
+pub use constructor::{
+    Capability, PROMISE, call_then, catch_quickly, get_then, promise_resolve, resolve_quickly,
+};
 pub use context::{continuation_context, in_current_context, with_continuation_context};
 pub use generator::generator;
 pub use intrinsics::{ASYNC_ITERATOR_PROTOTYPE, intrinsic};

@@ -53,6 +53,8 @@ pub enum Quick {
     Max,
     Min,
     Get,
+    Catch,
+    Resolve,
 }
 
 /// What all the closures of one function share.

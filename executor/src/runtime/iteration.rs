@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::shape::ARRAY;
 use super::{Array, ErrorKind, Intrinsic, Step, Template, get_cached, is_pristine, symbol, throw};
-use crate::heap::{Literal, Managed, Result, Value, lit, traced};
+use crate::heap::{Literal, Managed, Obj, Result, Value, lit, traced};
 
 /// `{ value, done }`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -78,24 +78,34 @@ impl Iteration {
         Ok(Iteration::new(iterator, next))
     }
 
+    /// The array that is read directly, if there is one.
+    #[inline(always)]
+    pub fn array(&self) -> Option<&Obj<Array>> {
+        self.iterator.downcast().filter(|_| self.next.is_hole())
+    }
+
+    /// Passes over `count` elements of that array.
+    pub fn skip(&self, count: usize) {
+        self.index.set(self.index.get() + count);
+    }
+
     /// The next value. After `None` or a throw, the iteration is over and closing it does nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(&self) -> Result<Option<Value>> {
         if self.done.replace(true) {
             return Ok(None);
         }
-        let value =
-            match (self.iterator.downcast::<Array>().filter(|_| self.next.is_hole()), self.step) {
-                (Some(array), _) => {
-                    let index = self.index.replace(self.index.get() + 1);
-                    match array.item(index) {
-                        None if index < array.len() => Some(self.iterator.get_index(index)?),
-                        item => item,
-                    }
+        let value = match (self.array(), self.step) {
+            (Some(array), _) => {
+                let index = self.index.replace(self.index.get() + 1);
+                match array.item(index) {
+                    None if index < array.len() => Some(self.iterator.get_index(index)?),
+                    item => item,
                 }
-                (_, Some(step)) => step(&self.iterator)?,
-                _ => Iteration::unpack(&self.next.call(&self.iterator, &[])?)?,
-            };
+            }
+            (_, Some(step)) => step(&self.iterator)?,
+            _ => Iteration::unpack(&self.next.call(&self.iterator, &[])?)?,
+        };
         self.done.set(value.is_none());
         Ok(value)
     }

@@ -121,8 +121,11 @@ impl Object {
     /// What the runtime has stored on this very object under its own private `key`, or `undefined`.
     #[inline]
     pub(crate) fn hidden(&self, key: &'static Literal) -> Value {
-        if self.shape() == EMPTY { return Value::UNDEFINED; }
- match locate(self.shape(), key) { Location::Slot(slot, _) => self.slot(slot.into()),
+        if self.shape() == EMPTY {
+            return Value::UNDEFINED;
+        }
+        match locate(self.shape(), key) {
+            Location::Slot(slot, _) => self.slot(slot.into()),
             Location::Absent(_) => Value::UNDEFINED,
             Location::Unknown => {
                 self.own_property(&key.into()).map(|property| property.value()).unwrap_or_default()

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{At, Hint, rarely, throw, to_int32};
+use super::{At, Hint, as_whole, rarely, throw, to_int32};
 use crate::heap::{Result, Value, truncate};
 
 /// `left + right`.
@@ -122,15 +122,16 @@ pub fn remainder(left: f64, right: f64) -> f64 {
     #[cold]
     #[inline(never)]
     fn general(left: f64, right: f64) -> f64 {
-        left % right
-    }
-    let as_integer = |number: f64| {
-        truncate(number).filter(|&whole| whole as f64 == number).map(i64::unsigned_abs)
-    };
-    match (as_integer(left), as_integer(right)) {
-        (Some(dividend), Some(divisor @ 1..)) => {
-            ((dividend % divisor) as i64 as f64).copysign(left)
+        let as_integer = |number: f64| truncate(number).filter(|&whole| whole as f64 == number);
+        match (as_integer(left), as_integer(right)) {
+            (Some(dividend), Some(divisor)) if divisor != 0 => {
+                ((dividend % divisor) as f64).copysign(left)
+            }
+            _ => left % right,
         }
+    }
+    match (as_whole(left), as_whole(right)) {
+        (Some(left), Some(right @ 1..)) => (left % right) as i64 as f64,
         _ => general(left, right),
     }
 }

@@ -15,7 +15,9 @@ const ERROR: usize = 5;
 
 pub(super) fn from_async(call: &Call) -> Result {
     let none = Value::undefined();
-    async_call( call, Value::UNDEFINED,
+    async_call(
+        call,
+        Value::UNDEFINED,
         [call.this, call.arg(0), call.arg(1), call.arg(2), none, none].map(Value::clone),
         collect,
     )

@@ -179,20 +179,25 @@ fn abort_beats(call: &Call) -> Result {
 }
 
 fn set_interval(call: &Call) -> Result {
-    async_generator(call, Value::UNDEFINED, [0, 1, 2].map(|index| call.arg(index).clone()), async |frame| {
-        frame.suspend(Signal::Yield, Value::UNDEFINED).await?;
-        let [delay, value, options] = frame.slots.each_ref().map(Slot::get);
-        let (options, beats) = (Options::read(&delay, &options)?, Gc::new(Beats::default()));
-        let on_beat = native!("", 0, count_beat, [beats.clone().into()]);
-        let timer = options.start_timer(&delay, Callback::new(&on_beat, &[]), true)?;
-        let captures = [beats.clone().into(), timer.clone().into(), options.signal.clone()];
-        let on_abort = native!("", 0, abort_beats, captures);
-        listen(&options.signal, "addEventListener", &on_abort)?;
-        let ending = yield_beats(frame, &beats, &value, &options.signal).await;
-        node().timers.clear(&timer);
-        listen(&options.signal, "removeEventListener", &on_abort)?;
-        ending
-    })
+    async_generator(
+        call,
+        Value::UNDEFINED,
+        [0, 1, 2].map(|index| call.arg(index).clone()),
+        async |frame| {
+            frame.suspend(Signal::Yield, Value::UNDEFINED).await?;
+            let [delay, value, options] = frame.slots.each_ref().map(Slot::get);
+            let (options, beats) = (Options::read(&delay, &options)?, Gc::new(Beats::default()));
+            let on_beat = native!("", 0, count_beat, [beats.clone().into()]);
+            let timer = options.start_timer(&delay, Callback::new(&on_beat, &[]), true)?;
+            let captures = [beats.clone().into(), timer.clone().into(), options.signal.clone()];
+            let on_abort = native!("", 0, abort_beats, captures);
+            listen(&options.signal, "addEventListener", &on_abort)?;
+            let ending = yield_beats(frame, &beats, &value, &options.signal).await;
+            node().timers.clear(&timer);
+            listen(&options.signal, "removeEventListener", &on_abort)?;
+            ending
+        },
+    )
 }
 
 /// Beats that come while the consumer is busy are counted, and yielded when it asks again.

@@ -20,9 +20,10 @@ const QUICK_KEYS: &[&str] = &[
     "imul",
     "max",
     "min",
+    "catch",
 ];
 /// More of them, which are guessed only if the program has no function of that name: it often does, and awaits it.
-const CONTESTED_KEYS: &[&str] = &["get"];
+const CONTESTED_KEYS: &[&str] = &["get", "resolve"];
 
 /// How a function can be called.
 #[derive(Clone, Copy, PartialEq)]

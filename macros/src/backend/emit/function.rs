@@ -99,7 +99,12 @@ pub fn input_expression(input: Input) -> (String, bool) {
 
 /// The `&Value` for an input that a coroutine borrows from its frame. The others start in its slots.
 pub fn frame_expression(input: Input) -> Option<&'static str> {
- match input { Input::Callee => Some("frame.callee()"), Input::This { .. } => Some("frame.this()"), _ => None, } }
+    match input {
+        Input::Callee => Some("frame.callee()"),
+        Input::This { .. } => Some("frame.this()"),
+        _ => None,
+    }
+}
 
 pub fn emit(emitter: &mut Emitter, id: FunctionId) {
     let function = &emitter.program.functions[id.0];
@@ -119,7 +124,7 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
         })
     });
     let this = inputs.iter().copied().find(|input| matches!(input, Input::This { .. }));
- inputs.retain(|&input| frame_expression(input).is_none());
+    inputs.retain(|&input| frame_expression(input).is_none());
     let arguments_seen = inputs.iter().map(|input| match input {
         Input::Argument(index) => index + 1,
         Input::Rest(_) | Input::Arguments { .. } => usize::MAX,
@@ -150,7 +155,7 @@ pub fn emit(emitter: &mut Emitter, id: FunctionId) {
                 if is_borrowed { value + ".clone()" } else { value }
             };
             let this = this.map(input_expression).map_or("UNDEFINED".to_owned(), owned);
-let first = inputs.into_iter().map(input_expression).map(owned);
+            let first = inputs.into_iter().map(input_expression).map(owned);
             let values =
                 comma_separated(first.chain(std::iter::repeat("UNDEFINED".to_owned())).take(slots));
             emitter.item(format_args!(

@@ -115,7 +115,11 @@ impl Body<'_, '_> {
     fn input(&self, input: Input) -> String {
         match (self.input_slot(input), input_expression(input)) {
             (Some(slot), _) => format!("frame.slots[{slot}].take()"),
-            _ if self.inputs.is_some() && let Some(lent) = frame_expression(input) => format!("{lent}.clone()"),
+            _ if self.inputs.is_some()
+                && let Some(lent) = frame_expression(input) =>
+            {
+                format!("{lent}.clone()")
+            }
             (None, (value, is_borrowed)) => value + if is_borrowed { ".clone()" } else { "" },
         }
     }
