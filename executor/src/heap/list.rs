@@ -1,5 +1,6 @@
 //! The elements of an array: a slice that can grow and shrink at both ends, and that needs no `malloc` while it is small.
 
+use std::cell::RefCell;
 use std::mem::{self, ManuallyDrop};
 use std::ops::{Deref, DerefMut, Range};
 use std::ptr::{self, NonNull};
@@ -75,6 +76,13 @@ impl List {
     #[inline]
     fn has_room(&self) -> bool {
         self.len != self.room
+    }
+
+    /// The value at `index` of a shared list, without the bookkeeping of a borrow. `None` while the list is being changed.
+    #[inline(always)]
+    pub fn read(list: &RefCell<List>, index: usize) -> Option<Value> {
+        // SAFETY: cloning runs no other code, and the reference ends here.
+        unsafe { list.try_borrow_unguarded() }.ok()?.get(index).cloned()
     }
 
     /// Makes room for `added` more values at the back.

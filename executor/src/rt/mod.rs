@@ -2,11 +2,13 @@
 #![allow(missing_docs)]
 
 mod calls;
+mod functions;
 mod items;
 mod properties;
 mod variables;
 
 pub use calls::*;
+pub use functions::*;
 pub use items::*;
 pub use properties::*;
 pub use variables::*;

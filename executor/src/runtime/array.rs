@@ -75,7 +75,7 @@ impl Array {
     /// The element at `index`, if the array is dense and has one there. Otherwise use an ordinary `get`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn item(&self, index: usize) -> Option<Value> {
-        self.items.borrow().get(index).filter(|item| !item.is_hole()).cloned()
+        List::read(&self.items, index).filter(|item| !item.is_hole())
     }
 
     /// The elements, holes included, if the array is dense.
