@@ -146,6 +146,7 @@ pub(crate) fn quickly(which: Quick, this: &Value, arguments: &[Value]) -> Option
         Quick::Max | Quick::Min if arguments.len() != 2 => None,
         Quick::Max => Some(math::larger(number(0)?, number(1)?).into()),
         Quick::Min => Some(math::smaller(number(0)?, number(1)?).into()),
+        Quick::Finally => crate::promise::finally_quickly(this, arguments.first()?),
         Quick::Catch => crate::promise::catch_quickly(this, arguments.first()?),
         Quick::Resolve => {
             crate::promise::resolve_quickly(this, arguments.first().unwrap_or(Value::undefined()))

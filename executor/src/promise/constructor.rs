@@ -29,7 +29,7 @@ pub static PROMISE: Class = Class::new(lit!("Promise"), 1, construct)
         method!("then", 2, |call| then(call.this, call.arg(0), call.arg(1))),
         method!("catch", 1, |call| invoke_then(call.this, Value::undefined(), call.arg(0)))
             .known_as(Quick::Catch),
-        method!("finally", 1, finally),
+        method!("finally", 1, finally).known_as(Quick::Finally),
     ]);
 
 #[inline]
@@ -83,10 +83,16 @@ impl Managed for Received {}
 
 impl Capability {
     /// NewPromiseCapability.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(constructor: &Value) -> Result<Capability> {
         if is_original(constructor) {
             return Ok(Capability { promise: Promise::pending().into(), functions: None });
         }
+        Capability::construct(constructor)
+    }
+
+    #[inline(never)]
+    fn construct(constructor: &Value) -> Result<Capability> {
         let received = Gc::new(Received(Slot::default(), Slot::default()));
         let executor = native!(
             "",
@@ -135,10 +141,9 @@ impl Capability {
             (Some((resolve, _)), Ok(value)) => resolve.call_with(&[value]).map(drop),
             (Some((_, reject)), Err(thrown)) => reject.call_with(&[thrown.caught()?]).map(drop),
             (None, outcome) => {
-                self.promise
-                    .downcast::<Promise>()
-                    .into_iter()
-                    .for_each(|promise| promise.settle_with(outcome.clone()));
+                if let Some(promise) = self.promise.downcast::<Promise>() {
+                    promise.settle_with(outcome);
+                }
                 Ok(())
             }
         }

@@ -3,18 +3,23 @@
 use super::constructor::{invoke_then, require_object, resolve_for};
 use super::state::FINALLY;
 use super::{PROMISE, Promise};
-use crate::heap::{Result, Throw, Value, lit};
+use crate::heap::{Obj, Result, Throw, Value, lit};
 use crate::runtime::observe::is_observed;
 use crate::runtime::{Call, is_pristine, native};
 
+/// `finally` on a plain promise. The promise that it returns keeps the callback.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn finally_quickly(this: &Value, callback: &Value) -> Option<Value> {
+    let promise = this.as_plain_promise().filter(|_| callback.is_function() && !is_observed())?;
+    let derived = promise.then(callback.clone(), Value::UNDEFINED);
+    derived.set(FINALLY, true);
+    Some(derived.into())
+}
+
 pub(super) fn finally(call: &Call) -> Result {
     let (promise, callback) = (require_object(call)?, call.arg(0));
-    if let Some(promise) =
-        promise.as_plain_promise().filter(|_| callback.is_function() && !is_observed())
-    {
-        let derived = promise.then(callback.clone(), Value::UNDEFINED);
-        derived.set(FINALLY, true);
-        return Ok(derived.into());
+    if let Some(derived) = finally_quickly(promise, callback) {
+        return Ok(derived);
     }
     let species = PROMISE.species_of(promise)?;
     if !callback.is_function() {
@@ -30,17 +35,24 @@ pub(super) fn finally(call: &Call) -> Result {
     invoke_then(promise, &on_fulfilled, &on_rejected)
 }
 
-/// The handler of a plain promise's `finally`.
-pub(super) fn clean_up_plainly(callback: &Value, outcome: Result) -> Result {
-    let returned = callback.call_with(&[])?;
-    match outcome {
-        // The job that would fulfil the promise comes right before the one that adopts it, and runs no code.
-        Ok(value)
+/// The job of the promise that [`finally_quickly`] gave.
+#[inline(always)]
+pub(super) fn clean_up_plainly(derived: Obj<Promise>, callback: &Value, outcome: Result) {
+    let returned =
+        callback.as_function().map_or(Ok(Value::UNDEFINED), |callback| callback.call_as_job(&[]));
+    match (returned, outcome) {
+        // The job that would fulfil the promise to adopt comes right before the adoption, and runs no code.
+        (Ok(returned), Ok(value))
             if value.as_object().is_none() && returned.needs_no_promise() && is_pristine() =>
         {
-            Ok(Promise::from_outcome(Ok(value)).into())
+            derived.queue_adoption(value);
         }
-        outcome => pass_on_after(&returned, &PROMISE.constructor(), outcome),
+        (returned, outcome) => {
+            derived
+                .settle_with(returned.and_then(|returned| {
+                    pass_on_after(&returned, &PROMISE.constructor(), outcome)
+                }));
+        }
     }
 }
 

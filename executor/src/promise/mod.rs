@@ -23,6 +23,7 @@ pub use constructor::{
     Capability, PROMISE, call_then, catch_quickly, get_then, promise_resolve, resolve_quickly,
 };
 pub use context::{continuation_context, in_current_context, with_continuation_context};
+pub use finally::finally_quickly;
 pub use generator::generator;
 pub use intrinsics::{ASYNC_ITERATOR_PROTOTYPE, intrinsic};
 pub use rejections::{has_rejections, take_late_handled, take_unhandled};

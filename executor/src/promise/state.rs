@@ -194,7 +194,7 @@ impl Obj<Promise> {
         let (function, is_finally) = (self.first.take(), self.is(FINALLY));
         self.set(ADOPTING | FINALLY, false);
         if is_finally {
-            self.settle_with(finally::clean_up_plainly(&function, input));
+            finally::clean_up_plainly(self, &function, input);
         } else {
             self.adopt(input?, function);
         }
@@ -273,14 +273,20 @@ impl Obj<Promise> {
                 Err(thrown) => return self.reject(thrown.into_value()),
             }
         }
+        self.queue_adoption(value);
+    }
+
+    /// `thenable` may also be a primitive, which stands for a plain promise that is fulfilled with it.
+    #[inline(always)]
+    pub(super) fn queue_adoption(&self, thenable: Value) {
         self.set(ADOPTING, true);
-        let job = Job::new(context::in_current_context(self.value().clone()), Ok(value));
+        let job = Job::new(context::in_current_context(self.value().clone()), Ok(thenable));
         queue_microtask_as(job, |_| Work::new(Cause::AdoptThenable).id(self.value().bits()));
     }
 
     /// NewPromiseResolveThenableJob. `then` is `undefined` for the original `Promise.prototype.then`.
     #[inline(always)]
-    fn adopt(self, thenable: Value, then: Value) {
+    fn adopt(self, mut thenable: Value, then: Value) {
         #[inline(never)]
         fn call_then(this: &Obj<Promise>, thenable: &Value, then: &Value) {
             let [resolve, reject] = this.resolving_functions();
@@ -291,6 +297,12 @@ impl Obj<Promise> {
             if let Err(thrown) = called {
                 let _ = reject.call_with(&[thrown.into_value()]);
             }
+        }
+        if thenable.as_object().is_none() {
+            if is_pristine() {
+                return queue_reaction(context::in_current_context(self.into()), Ok(thenable));
+            }
+            thenable = Promise::from_outcome(Ok(thenable)).into();
         }
         match thenable.as_plain_promise().filter(|_| then.is_undefined()) {
             // The resolving functions, and the promise that `then` would return, could not be seen by anyone.

@@ -20,7 +20,6 @@ const MAX_PREALLOCATED: usize = 1 << 25;
 const MAX_ARGUMENTS: usize = 1 << 20;
 
 /// The inside of an array or an `arguments` object.
-#[derive(Default)]
 pub struct Array {
     /// Missing elements are [`Value::HOLE`]. Empty in a sparse array.
     items: RefCell<List>,
@@ -41,6 +40,12 @@ pub fn array_of<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
 }
 
 impl Array {
+    #[inline(always)]
+    fn holding(items: List, is_arguments: bool) -> Array {
+        let (sparse_length, sparse, length_locked) = Default::default();
+        Array { items: RefCell::new(items), sparse_length, sparse, length_locked, is_arguments }
+    }
+
     /// A new array of `items`, among which there may be holes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn create(items: impl Into<List>) -> Obj<Array> {
@@ -50,12 +55,11 @@ impl Array {
     /// As [`Array::create`], for a subclass.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with_prototype(prototype: Object, items: List) -> Obj<Array> {
-        Obj::new(prototype, Array { items: RefCell::new(items), ..Array::default() })
+        Obj::new(prototype, Array::holding(items, false))
     }
 
     pub(crate) fn arguments(items: &[Value]) -> Obj<Array> {
-        let items = RefCell::new(items.into());
-        let array = Array { items, is_arguments: true, ..Array::default() };
+        let array = Array::holding(items.into(), true);
         // With room for `callee` and the iterator.
         Obj::allocate(ARRAY, Some(Intrinsic::ObjectPrototype.get()), array, 2, [])
     }

@@ -48,6 +48,7 @@ pub enum Quick {
     Min,
     Get,
     Catch,
+    Finally,
     Resolve,
 }
 

@@ -21,6 +21,7 @@ const QUICK_KEYS: &[&str] = &[
     "max",
     "min",
     "catch",
+    "finally",
 ];
 /// More of them, which are guessed only if the program has no function of that name: it often does, and awaits it.
 const CONTESTED_KEYS: &[&str] = &["get", "resolve"];
