@@ -3,7 +3,9 @@
 use crate::builtins::quickly;
 use crate::heap::{Result, Throw, Value};
 use crate::promise::call_then;
-use crate::runtime::{Cache, Call, ErrorKind, FunctionInfo, Quick, activate, calls_are_plain};
+use crate::runtime::{
+    Cache, Call, ErrorKind, FunctionInfo, Quick, activate_in_room, calls_are_plain, has_room,
+};
 
 #[inline(always)]
 pub fn undefined() -> &'static Value {
@@ -47,18 +49,17 @@ fn make_known(
 ) -> Result {
     #[cold]
     #[inline(never)]
-    fn observed(call: Call) -> Result {
+    fn slowly(call: Call) -> Result {
         call.enter(call.callee.info.code)
     }
     match info.is_leaf {
         true if calls_are_plain() => code(call),
-        true => observed(Call { ..*call }),
-        false => activate(
+        false if has_room() => activate_in_room(
             info,
-            call.args,
             #[inline(always)]
             || code(call),
         ),
+        _ => slowly(Call { ..*call }),
     }
 }
 

@@ -76,9 +76,9 @@ pub use sorted_map::{Ranked, SortedMap};
 pub use sorting::Order;
 pub use source::{Position, Site, Source};
 pub use stack::{
-    At, activate, activate_job, at, call_stack, calls_are_plain, current_site, halt, is_halted,
-    note_throw, rarely, recurse, set_halted, spare_depth, stack_is_empty, throw_site,
-    with_large_stack,
+    At, activate, activate_in_room, activate_job, at, call_stack, calls_are_plain, current_site,
+    halt, has_room, is_halted, note_throw, rarely, recurse, set_halted, spare_depth,
+    stack_is_empty, throw_site, with_large_stack,
 };
 pub use string::template;
 pub use symbol::Symbol;

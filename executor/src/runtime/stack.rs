@@ -78,7 +78,7 @@ pub fn rarely<R>(place: At, slowly: impl FnOnce() -> Result<R>) -> Result<R> {
         if top.is_some_and(|top| std::ptr::eq(top.function, leaf)) {
             noting()
         } else {
-            run(leaf, noting)
+            activate_in_room(leaf, noting)
         }
     }
     std::hint::cold_path();
@@ -171,6 +171,12 @@ impl Stack {
     }
 }
 
+/// Whether a call can be made on the stack as it is, with nobody to tell.
+#[inline(always)]
+pub fn has_room() -> bool {
+    STACK.with_inline(|stack| stack.depth.get() < MAX_DEPTH && stack_address() >= stack.limit.get())
+}
+
 /// Runs `body` as a call of `function`. `arguments` are only for an observer.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn activate<R>(
@@ -178,10 +184,8 @@ pub fn activate<R>(
     arguments: &[Value],
     body: impl FnOnce() -> Result<R>,
 ) -> Result<R> {
-    if STACK.with_inline(|stack| stack.depth.get() < MAX_DEPTH)
-        && STACK.with_inline(|stack| stack_address() >= stack.limit.get())
-    {
-        return run(function, body);
+    if has_room() {
+        return activate_in_room(function, body);
     }
     std::hint::cold_path();
     divert(function, arguments, body)
@@ -197,8 +201,9 @@ pub fn activate_job<R>(function: &'static FunctionInfo, body: impl FnOnce() -> R
     )
 }
 
+/// [`activate`] without its checks.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn run<R>(function: &'static FunctionInfo, body: impl FnOnce() -> R) -> R {
+pub fn activate_in_room<R>(function: &'static FunctionInfo, body: impl FnOnce() -> R) -> R {
     STACK.with_inline(
         #[inline(always)]
         |stack| {
@@ -241,7 +246,7 @@ fn activate_slowly(
         if observed {
             observe::emit(|| Event::Call { function, arguments });
         }
-        let threw = run(function, body);
+        let threw = activate_in_room(function, body);
         if observed {
             observe::emit(|| Event::Return { threw });
         }
