@@ -73,8 +73,13 @@ impl ClassList {
             }
         });
         let words = without_repeats(kept.chain(added.iter().map(|word| &**word)));
-        if !words.is_empty() || old.is_some() {
-            self.0.set_attribute("class", Some(words.join(" ").as_str().into()));
+        self.0.set_attribute("class", Some(words.join(" ").as_str().into()));
+    }
+
+    /// Unlike `add`, it never creates the attribute.
+    fn remove(&self, words: &[JsStr]) {
+        if self.0.attribute("class").is_some() {
+            self.change(words, None, &[]);
         }
     }
 }
@@ -161,11 +166,7 @@ pub(super) static TOKEN_LIST: Class = interface!("DOMTokenList").mixins(&[ITERAB
         None,
         given
     ))),
-    method!("remove", 0, |call| change_by_arguments(call, |list, given| list.change(
-        given,
-        None,
-        &[]
-    ))),
+    method!("remove", 0, |call| change_by_arguments(call, ClassList::remove)),
     method!("toggle", 1, toggle),
     method!("replace", 2, replace),
 ]);
