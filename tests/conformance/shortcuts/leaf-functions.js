@@ -27,3 +27,7 @@ for (const list of lists) {
 }
 const frozenMeanwhile = [];
 try { frozenMeanwhile.push(Object.freeze(frozenMeanwhile)); } catch (error) { console.log(error.message); }
+
+async function passOn(value) { return value; }
+function resolving() { return passOn(Object.defineProperty({}, 'then', { get: function get() { throw new Error(); } })); }
+resolving().catch((error) => console.log(/passOn/.test(error.stack)));

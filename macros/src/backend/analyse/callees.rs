@@ -93,9 +93,25 @@ fn weigh(kind: FunctionKind, body: &[Stmt]) -> Weight {
     });
     match size {
         _ if !is_leaf => Weight::Other,
+        // Resolving its promise with an object reads `then`, which may run code.
+        _ if kind == FunctionKind::Async && may_return_object(body) => Weight::Other,
         ..=SMALL => Weight::SmallLeaf,
         _ => Weight::Leaf,
     }
+}
+
+fn may_return_object(body: &[Stmt]) -> bool {
+    let (mut is_primitive, mut returned) = (HashMap::new(), Vec::new());
+    walk(body, &mut |stmt| match stmt {
+        Stmt::Eval { target: Some(target), op, .. } => {
+            let gives_primitive =
+                matches!(op, Op::Add(..) | Op::Arithmetic(..) | Op::Compare(..) | Op::Test(..));
+            *is_primitive.entry(*target).or_insert(true) &= gives_primitive;
+        }
+        Stmt::Return(value) => returned.extend(value.var()),
+        _ => {}
+    });
+    returned.iter().any(|var| is_primitive.get(var) != Some(&true))
 }
 
 /// Has each read of a key that is likely to have a getter look for that first.
