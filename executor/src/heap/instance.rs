@@ -238,12 +238,13 @@ impl<T: Native, Extra: Trace + 'static> Instance<T, Extra> {
                 (&raw mut (*base).prototype)
                     .write(Slot::new(prototype.map_or(Value::NULL, Value::from)));
                 (&raw mut (*base).slots).write(Cell::new(room.cast::<Slot>().add(captures)));
-                (&raw mut (*base).counts).write(Counts {
-                    len: Cell::new(len as u8),
-                    capacity: Cell::new(capacity),
-                    captures: captures as u16,
-                    ..Counts::default()
-                });
+                let (len, capacity) = (Cell::new(len as u8), Cell::new(capacity));
+                let counts =
+                    Counts { len, capacity, captures: captures as u16, ..Counts::default() };
+                // As a number, which takes one store. The fields leave no padding.
+                (&raw mut (*base).counts)
+                    .cast::<u64>()
+                    .write(mem::transmute::<Counts, u64>(counts));
                 (&raw mut (*instance.as_ptr()).data).write(ManuallyDrop::into_inner(data));
                 room.cast().write(ManuallyDrop::into_inner(values));
             };

@@ -38,8 +38,9 @@ pub(super) fn finally(call: &Call) -> Result {
 /// The job of the promise that [`finally_quickly`] gave.
 #[inline(always)]
 pub(super) fn clean_up_plainly(derived: Obj<Promise>, callback: &Value, outcome: Result) {
-    let returned =
-        callback.as_function().map_or(Ok(Value::UNDEFINED), |callback| callback.call_as_job(&[]));
+    let returned = callback
+        .as_function()
+        .map_or(Ok(Value::UNDEFINED), |callback| callback.call_as_job(Value::undefined(), &[]));
     match (returned, outcome) {
         // The job that would fulfil the promise to adopt comes right before the adoption, and runs no code.
         (Ok(returned), Ok(value))

@@ -59,7 +59,7 @@ pub(super) fn react(on_fulfilled: Value, on_rejected: Value, input: Result) -> R
     #[inline(never)]
     fn on_rejection(handler: Value, thrown: Throw) -> Result {
         match handler.as_function() {
-            Some(handler) => handler.call_as_job(&[thrown.into_value()]),
+            Some(handler) => handler.call_as_job(Value::undefined(), &[thrown.into_value()]),
             None => Err(thrown),
         }
     }
@@ -69,7 +69,7 @@ pub(super) fn react(on_fulfilled: Value, on_rejected: Value, input: Result) -> R
     };
     drop(on_rejected);
     match on_fulfilled.into_typed::<Function>() {
-        Ok(handler) => handler.call_as_job(&[value]),
+        Ok(handler) => handler.call_as_job(Value::undefined(), &[value]),
         Err(_) => Ok(value),
     }
 }

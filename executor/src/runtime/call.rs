@@ -127,16 +127,16 @@ impl Obj<Function> {
 
     /// As [`Obj::call_from_here`], for a callback that the loop itself calls.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn call_as_job(&self, args: &[Value]) -> Result {
+    pub fn call_as_job(&self, this: &Value, args: &[Value]) -> Result {
         if !calls_are_plain() {
             std::hint::cold_path();
-            return self.call(Value::undefined(), args);
+            return self.call(this, args);
         }
         let info = self.info;
         activate_job(
             info,
             #[inline(always)]
-            || (info.code)(&Call::plain(self, Value::undefined(), args)),
+            || (info.code)(&Call::plain(self, this, args)),
         )
     }
 

@@ -26,7 +26,7 @@ impl Native for Function {
     const KIND: Kind = Kind::Function;
 
     fn run(this: Obj<Function>, _: Result) -> Result<()> {
-        this.call_as_job(&[]).map(drop)
+        this.call_as_job(Value::undefined(), &[]).map(drop)
     }
 }
 

@@ -19,14 +19,23 @@ impl RealmSlot {
     }
 
     /// The current realm's value, from `make` the first time.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get_or_init(&self, make: impl FnOnce() -> Object) -> Object {
+        #[cold]
+        #[inline(never)]
+        fn init(slot: &RealmSlot, make: impl FnOnce() -> Object) -> Object {
+            realm::keep_builtin(slot.place(), make())
+        }
+        // No realm keeps anything at zero.
+        realm::builtin(self.0.load(Relaxed)).unwrap_or_else(|| init(self, make))
+    }
+
+    fn place(&self) -> usize {
         static NEXT: AtomicUsize = AtomicUsize::new(1);
         if self.0.load(Relaxed) == 0 {
             let _ = self.0.compare_exchange(0, NEXT.fetch_add(1, Relaxed), Relaxed, Relaxed);
         }
-        let index = self.0.load(Relaxed);
-        realm::builtin(index).unwrap_or_else(|| realm::keep_builtin(index, make()))
+        self.0.load(Relaxed)
     }
 }
 

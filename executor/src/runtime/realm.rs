@@ -298,7 +298,7 @@ pub fn realm_local<T: Default + 'static>() -> Rc<T> {
     })
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn builtin(index: usize) -> Option<Object> {
     with_state(|state| state.builtins.borrow().get(index)?.clone())
 }

@@ -24,7 +24,7 @@ traced!(HeldJob { 0 });
 impl Managed for HeldJob {}
 
 impl Callback {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(function: &Value, arguments: &[Value]) -> Self {
         let arguments = match arguments {
             [] => Value::HOLE,
@@ -64,7 +64,7 @@ impl Callback {
         let target = self.target.get();
         match target.as_function() {
             Some(function) => {
-                self.with_arguments(|arguments| function.call_from_here(this, arguments)).map(drop)
+                self.with_arguments(|arguments| function.call_as_job(this, arguments)).map(drop)
             }
             None => {
                 target.as_gc::<HeldJob>().and_then(|held| held.0.take()).map_or(Ok(()), Job::run)

@@ -70,7 +70,7 @@ impl Immediates {
         self.waiting.push(job);
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn push(&self, callback: Callback) -> Obj<Immediate> {
         let state = Cell::new(State::Referenced);
         let immediate = Obj::new(IMMEDIATE.prototype(), Immediate { callback, state });

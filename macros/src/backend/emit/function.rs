@@ -190,7 +190,7 @@ fn emit_numeric(emitter: &mut Emitter, id: FunctionId, placement: &Placement, nu
     let numbers = format!("[f64; {}]", numeric.parameters);
     let signature = format!("(depth: u32, numbers: {numbers}");
     emitter.item(format_args!(
-        "#[inline(always)]\nfn {code}_level{signature}, recurse: impl Fn(u32, {numbers}) -> Option<f64>) -> Option<f64> {{\n    let depth = depth.checked_sub(1)?;\n{text}}}"
+        "#[inline(always)]\nfn {code}_level{signature}, recurse: impl Fn(u32, {numbers}) -> Option<f64>) -> Option<f64> {{\n{text}}}"
     ));
     // rustc never inlines a function into itself, so a few levels are spelled out.
     let levels = if numeric.calls <= 2 { 3 } else { 2 };
@@ -199,5 +199,5 @@ fn emit_numeric(emitter: &mut Emitter, id: FunctionId, placement: &Placement, nu
     });
     let outermost = nested.split_once("numbers| ").map_or("", |(_, call)| call);
     emitter
-        .item(format_args!("fn {code}_numeric{signature}) -> Option<f64> {{\n    {outermost}\n}}"));
+        .item(format_args!("fn {code}_numeric{signature}) -> Option<f64> {{\n    let depth = depth.checked_sub({levels})?;\n    {outermost}\n}}"));
 }
