@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use super::generator::bind_parameters;
+use super::generator::start;
 use super::state::queue_reaction;
 use super::task::wait;
 use super::{Promise, context};
@@ -13,8 +13,8 @@ use crate::heap::{
 use crate::runtime::microtasks::may_continue_in_place;
 use crate::runtime::observe::{Cause, Work};
 use crate::runtime::{
-    Call, EMPTY_SHAPE, Function, FunctionInfo, Intrinsic, Iteration, Member, MemberKind, activate,
-    activate_job, calls_are_plain, is_pristine, iteration_result, method,
+    Call, Function, FunctionInfo, Intrinsic, Iteration, Member, MemberKind, activate, activate_job,
+    calls_are_plain, is_pristine, iteration_result, method,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -126,14 +126,7 @@ pub fn async_generator<const N: usize>(
         waiting,
         origin,
     };
-    let generator = Obj::with_coroutine(
-        (EMPTY_SHAPE, None),
-        data,
-        [call.callee.value().clone(), this],
-        slots,
-        body,
-    );
-    bind_parameters(call, generator.into(), Intrinsic::AsyncGeneratorPrototype)
+    start(call, (data, Intrinsic::AsyncGeneratorPrototype), this, slots, body)
 }
 
 impl Obj<AsyncGenerator> {

@@ -26,17 +26,27 @@ impl Native for Generator {
 
 /// Runs a new generator of either kind up to the `yield` that follows its parameters, which may throw. Only then is
 /// its function's `prototype` read.
-pub(super) fn bind_parameters(
-    call: &Call,
-    generator: Object,
-    usual_prototype: Intrinsic,
-) -> Result {
+fn bind_parameters(call: &Call, generator: Object, usual_prototype: Intrinsic) -> Result {
     if let (Signal::Throw, thrown) = generator.resume(Signal::Next, Value::UNDEFINED, false) {
         return Err(Throw::new(thrown));
     }
     let prototype = get_cached!(call.callee.value(), "prototype")?.into_object();
     generator.store_prototype(Some(prototype.unwrap_or_else(|_| usual_prototype.get())));
     Ok(generator.into())
+}
+
+/// Makes a generator of either kind, with `data` inside.
+#[inline(always)]
+pub(super) fn start<T: Native, const N: usize>(
+    call: &Call,
+    (data, usual_prototype): (T, Intrinsic),
+    this: Value,
+    slots: [Value; N],
+    body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
+) -> Result {
+    let callee_and_this = [call.callee.value().clone(), this];
+    let generator = Obj::with_coroutine((EMPTY_SHAPE, None), data, callee_and_this, slots, body);
+    bind_parameters(call, generator.into(), usual_prototype)
 }
 
 /// Calls a generator function.
@@ -48,14 +58,7 @@ pub fn generator<const N: usize>(
     body: impl AsyncFnOnce(&Frame<N>) -> Result + 'static,
 ) -> Result {
     let data = Generator { function: call.callee.info, state: Cell::new(State::Suspended) };
-    let generator = Obj::with_coroutine(
-        (EMPTY_SHAPE, None),
-        data,
-        [call.callee.value().clone(), this],
-        slots,
-        body,
-    );
-    bind_parameters(call, generator.into(), Intrinsic::GeneratorPrototype)
+    start(call, (data, Intrinsic::GeneratorPrototype), this, slots, body)
 }
 
 /// Gives `Yield`, `Forward` or `Return` with its value.

@@ -45,15 +45,12 @@ pub fn async_call<const N: usize>(
 
 #[inline(never)]
 fn after_first_step(task: Obj<Promise>, signal: Signal, value: Value) -> Result {
-    let pause = if signal.is_wait() {
-        wait(task.value(), &task.second, (signal, value), false)
-    } else {
-        return finish(&task, signal, value).map(|()| task.into());
-    };
-    match pause {
-        None => Ok(task.into()),
-        Some(at_once) => task.resume_task(at_once).map(|()| task.into()),
+    if !signal.is_wait() {
+        finish(&task, signal, value)?;
+    } else if let Some(at_once) = wait(task.value(), &task.second, (signal, value), false) {
+        task.resume_task(at_once)?;
     }
+    Ok(task.into())
 }
 
 /// Awaiting a value takes the same tick as awaiting a promise of it, so a caller that only awaits the result of an async

@@ -23,9 +23,7 @@ fn learn(
     shape: &AtomicU16,
     guards: &AtomicU64,
 ) -> ShapeId {
-    let extend =
-        |id, &(key, attributes): &(&'static Literal, _)| shape::extend(id, &key.into(), attributes);
-    let id = fields.iter().try_fold(root, extend).unwrap_or(TABLE);
+    let id = shape::extend_by_all(root, fields.iter().copied());
     guards.store(fields.iter().fold(0, |bits, (key, _)| bits | shape::guard_bit(key)), Relaxed);
     shape.store(id, Relaxed);
     id

@@ -112,6 +112,17 @@ impl Shape {
     }
 }
 
+/// The shape `root` with these properties added, or [`TABLE`] if there is none to be had.
+pub fn extend_by_all(
+    root: ShapeId,
+    fields: impl IntoIterator<Item = (&'static Literal, Attributes)>,
+) -> ShapeId {
+    let mut fields = fields.into_iter();
+    fields
+        .try_fold(root, |id, (key, attributes)| extend(id, &key.into(), attributes))
+        .unwrap_or(TABLE)
+}
+
 /// The shape `id` with one more property. A key that is not a literal can only follow a path that a literal has made.
 pub fn extend(id: ShapeId, key: &Key, attributes: Attributes) -> Option<ShapeId> {
     /// The children that were last asked for, so that most are found without the lock.

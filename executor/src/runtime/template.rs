@@ -36,9 +36,9 @@ impl Template {
     /// The first time, this also finds the shape, if there is one to be had.
     #[inline(never)]
     fn add_one_by_one(&self, values: &[Value]) -> Value {
-        let extend = |id, &key: &&'static Literal| shape::extend(id, &key.into(), Attributes::ALL);
         if self.shape.load(Relaxed) == 0 {
-            self.shape.store(self.keys.iter().try_fold(EMPTY, extend).unwrap_or(TABLE), Relaxed);
+            let fields = self.keys.iter().map(|&key| (key, Attributes::ALL));
+            self.shape.store(shape::extend_by_all(EMPTY, fields), Relaxed);
         }
         let properties = self.keys.iter().zip(values);
         properties.fold(Object::plain(), |object, (&key, value)| object.with(key, value)).into()
